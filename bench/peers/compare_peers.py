@@ -5,9 +5,10 @@ from pathlib import Path
 from statistics import median, stdev
 
 import frameworks
-from peer_programs import WORKLOADS, cupti_ns, default_suite_footprint, measure, measure_shuffled, nvbench_ns
+from peer_programs import BY_WARPWATCH, cupti_ns, default_suite_footprint, measure, measure_shuffled, nvbench_ns
 
-from warpwatch.reader import Case, Results
+from warpwatch.results.model import Case, Results
+from warpwatch.text import markdown_table
 
 LARGE = 2**26
 PROCESSES = 10
@@ -15,8 +16,7 @@ SHORT_KERNEL_NS = 25_000
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return f"## {title}\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+    return f"## {title}\n\n{markdown_table(header, [list(map(str, row)) for row in rows])}\n"
 
 
 def us(ns: float | None, sign: str = "") -> str:
@@ -45,7 +45,7 @@ def accuracy(cupti: dict[tuple[str, int], float], ours: Results, nvbench: dict[t
 
 def time_to_answer(cupti: dict[tuple[str, int], float], entropy: dict[tuple[str, str], float]) -> str:
     flag = "--benchmark_filter=/device/cold:1"
-    runs = [measure(WORKLOADS, f"process-{i}", flag) for i in range(PROCESSES)]
+    runs = [measure(BY_WARPWATCH, f"process-{i}", flag) for i in range(PROCESSES)]
     rows = []
     for name in (name for (name, cold), truth in cupti.items() if cold and truth < SHORT_KERNEL_NS):
         cases = [case(run, f"peers/{name}/device", cold=1) for run in runs]
@@ -79,7 +79,7 @@ def add_against_cub() -> str:
                 f"{tuned.counters['bytes_peak_share']:.1%}",
             ]
         rows.append(row)
-    header = ["n", "Warm, µs", "CUB over ours", "Of DRAM peak", "Cold, µs", "CUB over ours", "Of DRAM peak"]
+    header = ["n", "Warm, µs", "CUB ÷ ours", "Of DRAM peak", "Cold, µs", "CUB ÷ ours", "Of DRAM peak"]
     return table("The tuned add", header, rows)
 
 
@@ -104,13 +104,13 @@ def host_to_host() -> str:
         [way, ms(time), f"{time / times['staged']:.2f}", f"{time / times['cpu_parallel']:.2f}", f"{floor / time:.1%}"]
         for way, time in sorted(times.items(), key=lambda entry: -entry[1])
     ]
-    header = ["Way", "ms", "Over staged", "Over cpu_parallel", "Floor over it"]
+    header = ["Way", "ms", "Time ÷ staged", "Time ÷ cpu_parallel", "Floor ÷ time"]
     return table("Host to host, n = 2^26", header, rows)
 
 
 def cpu_arithmetic() -> str:
     n, work = 2**22, 4096
-    peak = measure(WORKLOADS, "peak", "--benchmark_filter=limits/", "--benchmark_repetitions=3")
+    peak = measure(BY_WARPWATCH, "peak", "--benchmark_filter=limits/", "--benchmark_repetitions=3")
     most = case(peak, "limits/cpu/peak").counters["items_per_second"]
     (ours,) = measure_shuffled("cpu", "cpu_parallel", 3, f"n={n}", f"work={work}").cases.values()
     rate = n * work / ours.time_ns * 1e9
@@ -125,7 +125,7 @@ def chain() -> str:
         n = int(each.axes["n"])
         plain = (case(results, f"launch/chain/{way}", n=n, launches=1000).time_ns for way in ("stream", "graph"))
         rows.append([n, each.variant, us(each.time_ns / 1000), *(f"{time / each.time_ns:.2f}" for time in plain)])
-    header = ["n", "Way", "µs a step", "stream over it", "graph over it"]
+    header = ["n", "Way", "µs per step", "Speedup over stream", "Speedup over graph"]
     return table("A chain of 1,000 steps", header, sorted(rows, key=lambda row: str(row[0])))
 
 
@@ -136,7 +136,7 @@ def footprint() -> str:
 
 
 def main() -> None:
-    ours = measure(WORKLOADS, "workloads", "--benchmark_filter=peers/")
+    ours = measure(BY_WARPWATCH, "workloads", "--benchmark_filter=peers/")
     cupti = cupti_ns()
     entropy = nvbench_ns("nvbench-entropy", "--stopping-criterion", "entropy")
     machine = [ours.context[key] for key in ("gpu_name", "gpu_driver", "cuda_runtime", "cpu_name", "warpwatch_commit")]

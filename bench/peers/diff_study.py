@@ -16,13 +16,13 @@ from pathlib import Path
 
 from scipy.stats import mannwhitneyu
 
+from warpwatch.analysis.tolerance import DEFAULT_THRESHOLDS
 from warpwatch.diff import command
 from warpwatch.diff.compare import compare
-from warpwatch.diff.outcome import Comparison, Verdict
 from warpwatch.diff.side import Side, read_side
-from warpwatch.diff.tolerance import DEFAULT_THRESHOLDS
+from warpwatch.diff.verdicts import Comparison, Verdict
 from warpwatch.errors import InputError, notify
-from warpwatch.reader import Case, Results
+from warpwatch.results.model import Case, Results
 
 U_TEST_ALPHA = 0.05  # compare.py's default
 MOST_PROCESSES = 10  # the number of splits grows exponentially
@@ -67,7 +67,7 @@ def show(title: str, count: int, total: int) -> None:
 
 
 def judged(comparisons: Iterable[Comparison]) -> Counter[Verdict]:
-    return Counter(outcome.verdict for comparison in comparisons for outcome in comparison.outcomes if outcome.change)
+    return Counter(case.verdict for comparison in comparisons for case in comparison.cases if case.change)
 
 
 def show_false_alarms(comparisons: Sequence[Comparison]) -> None:
@@ -75,7 +75,7 @@ def show_false_alarms(comparisons: Sequence[Comparison]) -> None:
     show("cases called changed", counts[Verdict.SLOWER] + counts[Verdict.FASTER], counts.total())
     show("cases called unsure", counts[Verdict.UNSURE], counts.total())
     show("comparisons that exit 0", sum(comparison.passed for comparison in comparisons), len(comparisons))
-    changes = [outcome.change for comparison in comparisons for outcome in comparison.outcomes if outcome.change]
+    changes = [case.change for comparison in comparisons for case in comparison.cases if case.change]
     show("intervals that hold the true ratio", sum(change.low <= 1 <= change.high for change in changes), len(changes))
 
 
@@ -89,7 +89,7 @@ def show_spread(side: Side) -> None:
 
 def study_splits(args: argparse.Namespace) -> None:
     processes = read_side(args.folder)
-    runs = processes.runs
+    runs = processes.processes
     if len(runs) % 2 or len(runs) > MOST_PROCESSES:
         raise InputError(f"{args.folder}: needs an even number of files up to {MOST_PROCESSES}, and has {len(runs)}")
     half = len(runs) // 2
@@ -126,7 +126,7 @@ def study_splits(args: argparse.Namespace) -> None:
     print("No real change, one process against one")
     show_false_alarms([diff([before], [after]) for before, after in pairs])
 
-    # Cases are judged apart, so doubling all at once tells how each would fare as the only slow one in the suite.
+    # Cases are judged separately, so doubling all at once tells how each would fare as the only slow one in the suite.
     print("The same pairs, times multiplied by 2")
     counts = judged(diff([before], [slowed(after, 2, after.cases)]) for before, after in pairs)
     show("cases called slower", counts[Verdict.SLOWER], counts.total())
@@ -171,7 +171,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     studies = parser.add_subparsers(required=True)
     splits = studies.add_parser("splits", help="compare processes of one binary with each other")
-    splits.add_argument("folder", type=Path, help="one result file a process")
+    splits.add_argument("folder", type=Path, help="one result file per process")
     splits.set_defaults(study=study_splits)
     slowdown = studies.add_parser("slowdown", help="run diff again and again on a binary and its slower twin")
     slowdown.add_argument("before")

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from scipy.stats import trim_mean
 
-from warpwatch.reader import Results, read_results
+from warpwatch.results.model import Results
+from warpwatch.results.result_file import read_results
 
 SUITE = "../bin/warpwatch-bench"
-WORKLOADS = "./by-warpwatch"
+BY_WARPWATCH = "./by-warpwatch"
 NVBENCH = "./by-nvbench"
 
 

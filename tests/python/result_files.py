@@ -1,11 +1,17 @@
 """Builds small result files and timelines, and reads figures back."""
 
 import json
+from pathlib import Path
 from xml.etree import ElementTree
+
+from warpwatch.report.content import gather_content
+from warpwatch.results.labels import label_files
+from warpwatch.results.overlay import Overlay
+from warpwatch.results.result_file import parse_results
 
 CONTEXT = {
     "date": "2027-01-02T10:00:00+00:00",
-    "warpwatch_format": "1",
+    "warpwatch_format": "2",
     "warpwatch_complete": "true",
     "warpwatch_optimized": "true",
     "cpu_name": "Model CPU",
@@ -13,6 +19,8 @@ CONTEXT = {
     "gpu_l2_bytes": str(48 << 20),
     "gpu_peak_bytes_per_second": "3e12",
 }
+RECORDINGS = sorted((Path(__file__).parents[2] / "results").glob("*/run.json"))
+AXIS_TYPES = {int: "integer", float: "float", str: "string"}
 AWKWARD_NAMES = ["<script>alert(1)", "$x_1$", "[red]", "a|b", "=1+1", "_under_", "größe"]
 
 
@@ -20,16 +28,66 @@ def plain_row(name, time, **fields):
     return {"name": name, "run_name": name, "run_type": "iteration", "real_time": time, "time_unit": "ns", **fields}
 
 
+def our_fields(case, axes, label):
+    """`case` is `group/variant`, or a pair of them. `label` is the clock and then the marks."""
+    group, variant = case.rpartition("/")[::2] if isinstance(case, str) else case
+    clock, *marks = label.split(", ")
+    marks = [dict(zip(("name", "cause"), mark.split(": "), strict=False)) for mark in marks]
+    return {
+        "label": label,
+        "warpwatch": {"group": group, "variant": variant, "axes": axes, "clock": clock, "marks": marks},
+    }
+
+
 def row(case, time, axes=None, label="span", **fields):
     """A row of warpwatch's, known to 1%."""
-    name = "/".join([case, *(f"{axis}:{value}" for axis, value in (axes or {}).items()), "manual_time"])
-    return plain_row(name, time, **{"label": label, "cpu_time": time / 2, "uncertainty_ns": time / 100, **fields})
+    path = case if isinstance(case, str) else "/".join(case)
+    name = "/".join([path, *(f"{axis}:{value}" for axis, value in (axes or {}).items()), "manual_time"])
+    figures = {"cpu_time": time / 2, "uncertainty_ns": time / 100}
+    return plain_row(name, time, **our_fields(case, axes or {}, label) | figures | fields)
 
 
-def write_results(path, rows, context=CONTEXT):
+def changed(original, variant=None, axes=None, factor=1, label=None):
+    """A copy of a row of ours: as another variant, with further axes, or taking `factor` times as long."""
+    data = original["warpwatch"]
+    fields = {key: value * factor for key, value in original.items() if key.endswith("_ns") or key == "cpu_time"}
+    fields |= {key: value / factor for key, value in original.items() if key.endswith("_per_second")}
+    case, time = (data["group"], variant or data["variant"]), original["real_time"] * factor
+    return row(case, time, data["axes"] | (axes or {}), label or original["label"], **fields)
+
+
+def document(rows, context=CONTEXT, question="", **selection):
+    """A result file's JSON, in the format that the context names."""
+    rows = list(rows)
+    if context.get("warpwatch_format") != "2":
+        return {
+            "context": context,
+            "benchmarks": [{k: v for k, v in each.items() if k != "warpwatch"} for each in rows],
+        }
+    shapes = dict.fromkeys(
+        (data["group"], *((axis, AXIS_TYPES[type(value)]) for axis, value in data["axes"].items()))
+        for each in rows
+        if (data := each.get("warpwatch"))
+    )
+    groups = [
+        {"name": name, "question": question, "axes": [{"name": axis, "type": kind} for axis, kind in axes]}
+        for name, *axes in shapes
+    ]
+    cases = [str(each.get("run_name", each["name"])) for each in rows]
+    selection = {"cases": cases, "left_out": [], "axes": {}} | selection
+    return {"context": {"warpwatch_groups": groups, "warpwatch_selection": selection} | context, "benchmarks": rows}
+
+
+def write_results(path, rows, context=CONTEXT, **options):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps({"context": context, "benchmarks": list(rows)}, indent=1))
+    path.write_text(json.dumps(document(rows, context, **options), indent=1))
     return path
+
+
+def content_of(*files):
+    """What a report would say. Each file is a list of rows."""
+    results = [parse_results(Path(f"{number}.json"), document(rows)) for number, rows in enumerate(files)]
+    return gather_content(Overlay(label_files(results), [], recorded=False))
 
 
 def timeline_events(pid, case, streams, undisturbed_us):

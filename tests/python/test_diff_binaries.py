@@ -10,10 +10,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from result_files import CONTEXT
 from warpwatch.cli import main
 from warpwatch.diff.binary import exact_filter
 
 REPOSITORY = Path(__file__).parents[2]
+
+pytestmark = pytest.mark.usefixtures("each_format")
 
 # CASES maps a name to the times of its successive runs, or to a string: "fail" or "crash".
 SCRIPT = """
@@ -32,7 +35,10 @@ with open("calls", "a+") as log:
     earlier = [call["names"] for call in map(json.loads, log) if call["side"] == SIDE]
     print(json.dumps({"side": SIDE, "names": names, "flags": sys.argv[1:-3]}), file=log)
 output = flags["--benchmark_out"]
-context = {"warpwatch_format": "1", "warpwatch_filter": flags["--benchmark_filter"]}
+context = {"warpwatch_format": FORMAT, "warpwatch_filter": flags["--benchmark_filter"]}
+if FORMAT == "2":
+    left_out = [name for name in CASES if name not in names]
+    context |= {"warpwatch_groups": [], "warpwatch_selection": {"cases": names, "left_out": left_out, "axes": {}}}
 results = {"context": context, "benchmarks": []}
 for name in names:
     if CASES[name] == "crash":
@@ -45,6 +51,9 @@ for name in names:
     else:
         time = CASES[name][min(sum(name in call for call in earlier), len(CASES[name]) - 1)]
         results["benchmarks"].append({"name": name, "real_time": time, "label": "device"})
+        if FORMAT == "2":
+            facts = {"group": "", "variant": name, "axes": {}, "clock": "device", "marks": []}
+            results["benchmarks"][-1]["warpwatch"] = facts
 context["warpwatch_complete"] = "true"
 with open(output, "w") as file:
     json.dump(results, file)
@@ -59,8 +68,9 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def binary(side, cases, status=0, keeps_rows=True):
-    constants = f"SIDE, CASES, STATUS, KEEPS_ROWS = {side, cases, status, keeps_rows}"
+def binary(side, cases, status=0, keeps_rows=True, file_format=None):
+    file_format = file_format or CONTEXT["warpwatch_format"]
+    constants = f"SIDE, CASES, STATUS, KEEPS_ROWS, FORMAT = {side, cases, status, keeps_rows, file_format}"
     Path(side).write_text(f"#!{sys.executable} -IS\n{constants}{SCRIPT}")
     Path(side).chmod(0o755)
 
@@ -84,8 +94,9 @@ def verdicts(cases):
     return {name: case["verdict"] for name, case in cases.items()}
 
 
-def test_binaries_take_turns_in_fresh_processes(diff):
-    binary("old", {"steady": [1000], "regressed": [1000], "gone": [1000]})
+@pytest.mark.parametrize("old_format", ["1", "2"])
+def test_binaries_take_turns_in_fresh_processes(diff, old_format):
+    binary("old", {"steady": [1000], "regressed": [1000], "gone": [1000]}, file_format=old_format)
     binary("new", {"steady": [1000], "regressed": [1030], "added": [1000]})
     status, cases = diff("--flags=--axis 'n=1, 2'")
     assert (status, verdicts(cases)) == (

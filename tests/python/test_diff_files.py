@@ -11,12 +11,15 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from result_files import plain_row, write_results
+from result_files import CONTEXT, our_fields, plain_row, write_results
+from result_files import row as row_with_axes
 from warpwatch.cli import main
 
 REPOSITORY = Path(__file__).parents[2]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(REPOSITORY / "tools")}
 ODD_NAMES = ["<script>x</script>", "$x_1$", "[red]a[/red]", "a|b", "`tick`", "@team :smile:", "=1+1", "../up"]
+
+pytestmark = pytest.mark.usefixtures("each_format")
 
 
 @pytest.fixture(autouse=True)
@@ -25,12 +28,12 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 
 def row(name, time=20_000, label="device"):
-    return plain_row(name, time, label=label)
+    return plain_row(name, time, **our_fields(name, {}, label))
 
 
-def write(path, rows, context=None, *, ours=True):
-    base = {"warpwatch_format": "1", "warpwatch_complete": "true", "warpwatch_filter": "."} if ours else {}
-    write_results(Path(path), rows, base | (context or {}))
+def write(path, rows, context=None, *, ours=True, **selection):
+    base = {key: CONTEXT[key] for key in ("warpwatch_format", "warpwatch_complete") if ours}
+    write_results(Path(path), rows, base | (context or {}), **selection)
 
 
 def write_pair(before, after, context=None):
@@ -81,7 +84,7 @@ def test_a_row_without_a_time_is_never_a_gain(diff, fields, verdict):
     write_pair([row("a")], [row("a") | fields])
     status, verdicts, document = diff()
     assert (status, verdicts) == (1, {"a": verdict})
-    assert "AFTER: 1 row left out for want of a usable time." in document["warnings"]
+    assert "AFTER: 1 row with no usable time left out." in document["warnings"]
 
 
 def test_another_suites_files_compare_across_units_and_aggregates(diff):
@@ -140,6 +143,9 @@ def test_a_process_that_fell_to_another_clock_is_left_out(diff):
     assert (status, verdicts, document["cases"][0]["after_processes"]) == (0, {"a": "same"}, 1)
 
 
+KEPT, GONE = (row_with_axes(case, 2e4, {"n": n}, "device") for case, n in (("g/kept", 16), ("g/sub/gone", 64)))
+
+
 @pytest.mark.parametrize(
     ("context", "verdict"),
     [
@@ -151,18 +157,56 @@ def test_a_process_that_fell_to_another_clock_is_left_out(diff):
         ({"warpwatch_filter": "unreadable("}, "missing"),
         ({"warpwatch_axes": "n=16,640"}, "skipped"),
         ({"warpwatch_axes": "n=16,64 work=1"}, "missing"),
-        ({"unsupported:gone/n:64": "needs sm_90"}, "missing"),
+        ({f"unsupported:{GONE['name']}": "needs sm_90"}, "missing"),
     ],
 )
-def test_a_vanished_case_fails_only_if_the_run_asked_for_it(diff, context, verdict):
-    write_pair([row("kept/n:16"), row("gone/n:64")], [row("kept/n:16")], context)
-    assert diff()[:2] == (int(verdict == "missing"), {"kept/n:16": "same", "gone/n:64": verdict})
+def test_a_case_that_a_format_1_run_lacks_fails_only_if_the_run_asked_for_it(diff, context, verdict):
+    write_pair([KEPT, GONE], [KEPT], context | {"warpwatch_format": "1"})
+    assert diff()[:2] == (int(verdict == "missing"), {KEPT["name"]: "same", GONE["name"]: verdict})
+
+
+@pytest.mark.parametrize(
+    ("selection", "verdict", "note"),
+    [
+        ({"left_out": [GONE["name"]]}, "skipped", "left out"),
+        ({"left_out": ["g/sub/gone/"]}, "skipped", "left out"),
+        ({"left_out": ["g/sub/", "g/sub/gone/n:640/manual_time"]}, "missing", "whatever the filter"),
+        ({}, "missing", "no longer has this case"),
+        ({"axes": {"n": [16, 640]}}, "skipped", "--axis"),
+        ({"axes": {"n": [16, 64], "work": [1]}}, "missing", "no longer has this case"),
+        ({"cases": [KEPT["name"], GONE["name"]]}, "missing", "never reached"),
+    ],
+)
+def test_a_case_that_a_format_2_run_lacks_is_judged_by_the_recorded_selection(diff, selection, verdict, note):
+    write("before.json", [KEPT, GONE])
+    write(
+        "after.json",
+        [KEPT],
+        {"warpwatch_format": "2", "warpwatch_filter": "kept", "warpwatch_axes": "n=16"},
+        **selection,
+    )
+    status, verdicts, document = diff()
+    assert (status, verdicts) == (int(verdict == "missing"), {KEPT["name"]: "same", GONE["name"]: verdict})
+    assert any(note in case["note"] for case in document["cases"])
+
+
+def test_a_variant_that_looks_like_an_axis_can_be_left_out_and_a_plain_case_ignores_axis_flags(diff):
+    write("before.json", [KEPT, row_with_axes("g/tile:8", 5, {"n": 16}), plain_row("BM_a/n:64", 5)])
+    write("after.json", [KEPT], {"warpwatch_format": "2"}, left_out=["g/tile:8/"], axes={"n": [16]})
+    assert diff()[1] == {KEPT["name"]: "same", "g/tile:8/n:16/manual_time": "skipped", "BM_a/n:64": "missing"}
 
 
 def test_a_size_that_only_the_baseline_asked_for_has_not_vanished(diff):
-    write("before.json", [row("a/n:16"), row("a/n:17")], {"warpwatch_axes": "n=16,17"})
-    write("after.json", [row("a/n:16")])
-    assert diff()[:2] == (0, {"a/n:16": "same", "a/n:17": "skipped"})
+    write("before.json", [KEPT, GONE], {"warpwatch_axes": "n=16,64"}, axes={"n": [16, 64]})
+    write("after.json", [KEPT])
+    assert diff()[:2] == (0, {KEPT["name"]: "same", GONE["name"]: "skipped"})
+
+
+def test_a_string_axis_is_compared_and_selected_like_any_other(diff):
+    half, single = (row_with_axes("g/v", 2e4, {"dtype": dtype}, "device") for dtype in ("f16", "f32"))
+    write("before.json", [half, single], {"warpwatch_format": "2"})
+    write("after.json", [half | {"real_time": 4e4}], {"warpwatch_format": "2"}, axes={"dtype": ["f16"]})
+    assert diff()[:2] == (1, {half["name"]: "slower", single["name"]: "skipped"})
 
 
 @pytest.mark.parametrize(
@@ -251,7 +295,7 @@ def test_a_figure_is_drawn_even_if_no_case_has_a_ratio():
 )
 def test_bad_input_gets_one_line_and_loses_nothing(capsys, arguments, cause):
     write_pair([row("a")], [row("a")])
-    write("other.json", [row("b")], {"warpwatch_filter": "b"})
+    write("other.json", [row("b")], {"warpwatch_filter": "b"}, left_out=["a"])
     Path("empty").mkdir()
     Path("cut.json").write_text('{"benchmarks": [')
     Path("earlier.md").write_text("earlier")

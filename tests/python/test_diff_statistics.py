@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from warpwatch.diff.inference import PRIOR_WEIGHT, estimate, judge, observe
-from warpwatch.diff.outcome import Verdict
-from warpwatch.diff.tolerance import Tolerance
+from warpwatch.analysis.change import PRIOR_WEIGHT, estimate, observe
+from warpwatch.analysis.tolerance import Tolerance
+from warpwatch.diff.verdicts import Verdict, judge
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 process_times = st.lists(st.floats(900, 1100), min_size=1, max_size=8)

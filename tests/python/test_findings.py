@@ -1,28 +1,23 @@
 """Each finding against costs that are known, and what it says when the data holds no answer."""
 
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import model_gpu
-from result_files import CONTEXT, row
-from warpwatch.families import QUESTIONS, events, graphs, launch, own_graphs, speedup, streams, sync
-from warpwatch.inputs import Inputs
-from warpwatch.reader import parse_results
-from warpwatch.report.content import gather_content
-from warpwatch.runs import label_runs
+from result_files import content_of, row
+from warpwatch.findings import events, graphs, launch, own_graphs, speedup, streams, sync
+from warpwatch.findings.suite import QUESTIONS
+
+pytestmark = pytest.mark.usefixtures("each_format")
 
 SUITE = model_gpu.suite()
 
 
 def findings(*files):
-    runs = label_runs(
-        [parse_results(Path(f"{n}.json"), {"context": CONTEXT, "benchmarks": rows}) for n, rows in enumerate(files)]
-    )
-    return {finding.question: finding for finding in gather_content(Inputs(runs, [], recorded=False)).findings}
+    return {finding.question: finding for finding in content_of(*files).findings}
 
 
 def answer(question, rows=SUITE):
@@ -145,11 +140,11 @@ def test_the_best_way_to_move_data_and_the_link():
 def test_the_quickest_wait_and_the_cheapest_with_ties_named():
     assert answer(sync.WHICH_WAIT).headline == (
         "Quickest: mapped_flag adds 3 µs to a 1 µs kernel. "
-        "Cheapest: blocking_event burns 15 µs of CPU on a 1 ms kernel."
+        "Least CPU: blocking_event uses 15 µs of CPU time on a 1 ms kernel."
     )
     assert answer(sync.WHICH_WAIT).details == [
         "There blocking_event adds 21 µs.",
-        "On a 1 µs kernel, mapped_flag burns less: 4 µs.",
+        "On a 1 µs kernel, mapped_flag uses less CPU time: 4 µs.",
     ]
     assert "5 µs to a 1 µs kernel, level with stream" in answer(sync.WHICH_WAIT, matching("method/[dsb]")).headline
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from warpwatch.names import parse_name, settings_of
+from warpwatch.results.names import parse_name, settings_of
 
 
 @pytest.mark.parametrize(

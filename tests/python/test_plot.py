@@ -10,6 +10,7 @@ import warpwatch as package
 from result_files import (
     AWKWARD_NAMES,
     CONTEXT,
+    changed,
     plain_row,
     row,
     svg_texts,
@@ -17,16 +18,16 @@ from result_files import (
     write_results,
     write_timeline,
 )
-from warpwatch.charts import catalogue
 from warpwatch.charts.draw import RECORDED
+from warpwatch.findings import catalogue
 
 
 @pytest.fixture
 def plot(warpwatch, tmp_path):
     """Plots rows as SVG, and gives the plotted numbers."""
 
-    def run(rows, *options, context=CONTEXT):
-        source = write_results(tmp_path / "run.json", rows, context)
+    def run(rows, *options, **file_options):
+        source = write_results(tmp_path / "run.json", rows, **file_options)
         status, _, errors = warpwatch("plot", source, *options, "-o", tmp_path / "out", "--format", "svg", "--csv")
         assert status == 0, errors
         with (tmp_path / "out" / "plotted.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -46,19 +47,16 @@ def values(points, **wanted):
 
 def test_every_group_of_the_suite_is_drawn_and_a_new_variant_appears_by_itself(plot, texts, tmp_path):
     suite = model_gpu.suite()
-    models = {"/".join(each["name"].split("/")[:2]): each["name"].split("/")[2] for each in suite}
+    models = {each["warpwatch"]["group"]: each["warpwatch"]["variant"] for each in suite}
     novel = [
-        each | dict.fromkeys(("name", "run_name"), each["name"].replace(f"{group}/{variant}/", f"{group}/novel/"))
-        for each in suite
-        for group, variant in models.items()
-        if each["name"].startswith(f"{group}/{variant}/")
+        changed(each, "novel") for each in suite if models[each["warpwatch"]["group"]] == each["warpwatch"]["variant"]
     ]
     points = plot(suite + novel)
     figures = {path.stem for path in (tmp_path / "out").glob("*.svg")}
     assert figures >= {"speedup", "bandwidth", "launch_chain", "sync_split", "streams_overlap", "graphs_break_even"}
     assert all("Model GPU, Model CPU, 2027-01-02" in texts(figure) for figure in figures)
     with_novel = {point["figure"] for point in points if "novel" in point["series"] + point["panel"]}
-    assert figures - with_novel == {"graphs_break_even"}
+    assert with_novel == figures
     assert {"DRAM peak, 3 TB/s", "L2, 48 MiB"} <= set(texts("bandwidth"))
     assert "no copies: wins from n = 2¹²; with copies: wins from n = 2¹⁴" in texts("speedup")
     speedup = values(points, figure="speedup", panel="work = 1, against one core", series="staged", x=str(1 << 20))
@@ -128,6 +126,47 @@ def test_axes_that_move_together_make_one_curve_and_scattered_shapes_make_bars(p
     assert values(shapes, series="gemm, m = 2, k = 4", x_axis="") == [8]
 
 
+def typed(variants=("naive", "tiled"), sizes=(8, 64, 512)):
+    for variant in variants:
+        for dtype, cost in {"f16": 1, "bf16": 2, "a/b:c": 3, "8": 4}.items():
+            yield from (row(f"gemm/{variant}", cost * n, {"dtype": dtype, "n": n}) for n in sizes)
+
+
+def test_a_string_axis_makes_panels_lines_or_bars_in_the_files_order(plot):
+    panels = plot(typed())
+    assert list(dict.fromkeys(point["panel"] for point in panels)) == [
+        f"dtype = {t}" for t in ("f16", "bf16", "a/b:c", "8")
+    ]
+    assert values(panels, panel="dtype = bf16", series="tiled", x_axis="n") == [16, 128, 1024]
+    assert values(plot(typed(["naive"])), series="dtype = a/b:c", x_axis="n") == [24, 192, 1536]
+    assert values(plot(typed(sizes=[8])), series="tiled, dtype = 8", x_axis="") == [32]
+    assert values(plot(typed(), "--x", "dtype"), panel="n = 64", series="naive, dtype = bf16") == [128]
+    assert values(plot(typed(), "--baseline", "naive"), series="dtype = f16") == [1, 1, 1]
+
+
+def test_no_line_joins_two_values_of_a_string_axis(plot):
+    points = plot([row("g/v", n, {"n": n, "dtype": dtype}) for n, dtype in ((1, "f16"), (2, "f32"), (4, "f64"))])
+    assert values(points, x_axis="") == [1, 2, 4]
+
+
+def test_an_axis_with_numbers_in_some_rows_and_strings_in_others_gives_two_figures(plot):
+    points = plot([row("g/v", 5, {"tile": tile}) for tile in (0.5, 1.5, "auto")])
+    assert [(point["figure"], point["x"]) for point in points] == [("g", "0.5"), ("g", "1.5"), ("g_2", "")]
+
+
+def test_a_generic_figure_shows_its_groups_question(plot, texts):
+    plot(typed(), question="Is $tiling$ worth it?")
+    assert "Is $tiling$ worth it?" in texts("gemm")
+
+
+def test_the_two_formats_give_the_same_numbers_and_share_a_figure(plot, tmp_path):
+    rows = [row("gemm/128/naive", n, {"n": n}, "span, noisy, not device: it waits") for n in (1, 2)]
+    old = write_results(tmp_path / "old.json", rows, CONTEXT | {"warpwatch_format": "1"})
+    points = [point | {"file": ""} for point in plot(rows, old)]
+    assert points[:2] == points[2:]
+    assert (points[0]["figure"], points[0]["marks"]) == ("gemm_128", "noisy, not device: it waits")
+
+
 def test_cases_that_differ_only_in_a_setting_or_a_clock_are_told_apart(plot):
     points = plot([plain_row("BM_a/8", 1), plain_row("BM_a/8/real_time", 2)], context={})
     assert [point["series"] for point in points] == ["BM_a", "BM_a/real_time"]
@@ -166,7 +205,7 @@ def test_many_variants_are_spread_over_numbered_figures(plot, texts):
     assert "g (2 of 2)" in texts("g_2")
 
 
-def test_a_timeline_has_a_lane_a_stream_and_states_the_disturbance(plot, texts, tmp_path):
+def test_a_timeline_has_a_lane_per_stream_and_states_the_disturbance(plot, texts, tmp_path):
     events = [*timeline_events(1, "overlap/streams:4/manual_time", 4, 80), *timeline_events(2, "other", 1, 40)]
     points = plot([row("overlap/x", 1)], write_timeline(tmp_path / "trace.json", events), "--filter", "streams:4")
     shown = texts("timeline_overlap_streams_4")
@@ -221,6 +260,6 @@ def test_more_panels_than_the_limit_are_refused(warpwatch, tmp_path):
 
 
 def test_help_loads_no_heavy_library():
-    code = "import sys, warpwatch.cli; print(sys.modules.keys() & {'jinja2', 'matplotlib', 'numpy', 'scipy'})"
+    code = "import sys, warpwatch.cli; print(sys.modules.keys() & {'jinja2', 'matplotlib', 'numpy', 'rich', 'scipy'})"
     tools = Path(package.__file__).parents[1]
     assert subprocess.run([sys.executable, "-c", code], cwd=tools, capture_output=True, text=True).stdout == "set()\n"

@@ -1,18 +1,16 @@
 """The recorded runs are the real binary's output, so they show whether the two programs still agree."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from warpwatch.families import QUESTIONS, own_graphs, speedup, suite_charts
-from warpwatch.inputs import Inputs
-from warpwatch.reader import read_results
+from result_files import RECORDINGS
+from warpwatch.findings import own_graphs, speedup
+from warpwatch.findings.suite import QUESTIONS
 from warpwatch.report.content import gather_content
-from warpwatch.runs import label_runs
-from warpwatch.sweeps import gather_sweeps
-
-RECORDINGS = sorted((Path(__file__).parents[2] / "results").glob("*/run.json"))
+from warpwatch.results.labels import label_files
+from warpwatch.results.overlay import Overlay
+from warpwatch.results.result_file import read_results
 
 each_recording = pytest.mark.parametrize("path", RECORDINGS, ids=[path.parent.name for path in RECORDINGS])
 
@@ -30,9 +28,10 @@ def test_a_recording_is_read_whole(path):
 
 @each_recording
 def test_a_recording_gives_each_groups_own_charts_and_every_finding(path):
-    runs = label_runs([read_results(path)])
-    assert [sweep.group for sweep in gather_sweeps(runs) if not suite_charts(sweep, runs)] == []
-    findings = gather_content(Inputs(runs, [], recorded=True)).findings
+    content = gather_content(Overlay(label_files([read_results(path)]), [], recorded=True))
+    # Only a generic chart comes with no advice on how to read it.
+    assert [chart.name for charts in content.sections.values() for chart in charts if not chart.how_to_read] == []
+    findings = content.findings
     expected = [each.chart for each in QUESTIONS if each not in (speedup.ALL_CORES, own_graphs.WOULD_IT_HELP)]
     assert [finding.chart.name for finding in findings] == expected
     assert not any(answer.headline.startswith("Too little") for each in findings for _, answer in each.answers)

@@ -43,8 +43,8 @@ class Page(HTMLParser):
 
 @pytest.fixture
 def report(warpwatch, tmp_path):
-    def run(rows, *options, name="report.html", context=CONTEXT):
-        source, page = write_results(tmp_path / "run.json", rows, context), tmp_path / name
+    def run(rows, *options, name="report.html", **file_options):
+        source, page = write_results(tmp_path / "run.json", rows, **file_options), tmp_path / name
         status, printed, errors = warpwatch("report", source, *options, "-o", page)
         assert (status, printed) == (0, f"Wrote the report to {page}\n"), errors
         return Page(page)
@@ -103,7 +103,25 @@ def test_users_text_stays_text(report, name):
     context = {"note": "<img src=x> *bold* a\\", "failed:x": "`code` & &amp; [link](x)"}
     page = report([plain_row(each, 1) for each in AWKWARD_NAMES], name=name, context=context)
     assert {*AWKWARD_NAMES, *context.values()} <= set(page.texts)
-    assert not {"script", "em", "code"} & {tag for tag, _ in page.tags}
+    assert not {"script", "em"} & {tag for tag, _ in page.tags}
+    assert "x" not in page.attributes("src") + page.attributes("href")
+
+
+@both_kinds
+def test_a_groups_question_stands_once_above_its_figures(report, name):
+    rows = [row("mine/copy", 5, {"dtype": dtype}, bytes_per_second=1) for dtype in ("f16", "<b>")]
+    page = report(rows, name=name, question="Is <b> *faster*?")
+    assert page.texts.count("Is <b> *faster*?") == 1
+    assert {"dtype", "f16", "<b>"} <= set(page.texts)
+
+
+@both_kinds
+def test_an_unfinished_run_says_which_cases_it_never_reached(report, name):
+    cases = ["a/done/manual_time", "a/bad", "a/late", "other"]
+    context = CONTEXT | {"warpwatch_complete": "false", "failed:a/bad": "wrong"}
+    page = report([row("a/done", 5)], "--filter=a/", name=name, context=context, cases=cases)
+    assert page.says("it stopped early; it never reached 1 selected case")
+    assert {"Never reached: 1 case", "a/late"} <= set(page.texts)
 
 
 def test_the_tables_hold_each_file_of_an_overlay(report, tmp_path):

@@ -16,7 +16,7 @@ from warpwatch import units
         (units.format_ratio(1234.5678), "1,235×"),
         (units.format_count((1 << 20) + 1), "1,048,577"),
         (units.format_axes({"n": 1024, "work": 1024}), "n = 2¹⁰, work = 1,024"),
-        (units.listed(["a", "b", "c"]), "a, b and c"),
+        (units.format_axes({"n": "large", "load": 0.5}), "n = large, load = 0.5"),
     ],
 )
 def test_numbers_read_well(text, expected):

@@ -2,14 +2,11 @@
 
 import sys
 
+from warpwatch.text import printable
+
 
 class InputError(Exception):
     """Something that the user can fix. It ends the command with one line and status 2."""
-
-
-def printable(text: str) -> str:
-    """Line breaks and escape codes in a name, spelled out."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def notify(message: str) -> None:

@@ -44,29 +44,21 @@ def format_share(fraction: float) -> str:
 
 
 def format_counts(values: Sequence[float], powers_from: int = 8192) -> list[str]:
-    """Axis values, exactly; as powers if all are powers of two and some are long."""
+    """Axis values, unrounded. They are written as powers if all are powers of two and one reaches `powers_from`."""
     if max(values) >= powers_from and all(math.frexp(value)[0] == 0.5 and value >= 1 for value in values):
         return ["2" + str(round(math.log2(value))).translate(_SUPERSCRIPTS) for value in values]
     return [f"{int(value):,}" if value == int(value) else str(value) for value in values]
 
 
-def format_count(value: float) -> str:
-    return format_counts([value])[0]
+def format_count(value: float | str) -> str:
+    """One axis value. A string stands as it is."""
+    return value if isinstance(value, str) else format_counts([value])[0]
 
 
-def format_size(n: float) -> str:
-    """A value of `n`, as a power wherever its axis is likely to show one."""
-    return format_counts([n], powers_from=256)[0]
+def format_size(n: float | str) -> str:
+    """A value of `n`, as a power of two wherever a figure's axis is likely to show it as one."""
+    return n if isinstance(n, str) else format_counts([n], powers_from=256)[0]
 
 
-def format_axes(axes: Mapping[str, float]) -> str:
+def format_axes(axes: Mapping[str, float | str]) -> str:
     return ", ".join(f"{axis} = {(format_size if axis == 'n' else format_count)(at)}" for axis, at in axes.items())
-
-
-def counted(count: float, noun: str, plural: str = "") -> str:
-    return f"{count:,.0f} {noun if count == 1 else plural or noun + 's'}"
-
-
-def listed(words: Sequence[str]) -> str:
-    """`a, b and c`."""
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

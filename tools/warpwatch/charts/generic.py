@@ -1,9 +1,11 @@
-"""Curves for any suite, with the axes read from the names."""
+"""Charts for any group of any suite, chosen from its axes alone."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from warpwatch.analysis.points import Point, Points
+from warpwatch.analysis.sweeps import Sweep
 from warpwatch.charts.model import (
     BANDWIDTH,
     TIME,
@@ -17,17 +19,16 @@ from warpwatch.charts.model import (
     ratio_scale,
     time_scale,
 )
-from warpwatch.readings import Reading, Readings
-from warpwatch.sweeps import Sweep
+from warpwatch.text import joined
 from warpwatch.units import format_axes, format_number, format_rate, format_share
 
-_LINES_A_PANEL = 8
-_BARS_A_CHART = 24
+_LINES_PER_PANEL = 8
+_BARS_PER_PANEL = 24
 _SCALES = {
     "time": TIME,
     "cpu": time_scale("CPU"),
     "bytes_per_second": BANDWIDTH,
-    "items_per_second": Scale("Items a second", format_rate, "1/s", log=False),
+    "items_per_second": Scale("Items per second", format_rate, "1/s", log=False),
 }
 
 
@@ -58,90 +59,95 @@ def default_charts(sweep: Sweep) -> list[Chart]:
 
 
 def chosen_charts(sweep: Sweep, choice: Choice) -> list[Chart]:
-    """None if the sweep lacks the chosen axis, counter or baseline."""
+    """Empty if the sweep lacks the chosen axis, counter or baseline."""
     if choice.x and choice.x not in sweep.axes:
         return []
-    readings, scale = _quantity(sweep, choice)
+    points, scale = _quantity(sweep, choice)
     suffixes = [choice.y, choice.x and f"by {choice.x}", choice.baseline and f"over {choice.baseline}"]
-    name = " ".join(filter(None, [sweep.group or sweep.variants[0], *suffixes]))
+    name = joined(sweep.group or sweep.variants[0], *suffixes, by=" ")
     rules = [Rule(1)] if choice.baseline else []
-    return lay_out(name, sweep.title, _with_clocks(readings, sweep), scale, choice.x, rules)
+    charts = lay_out(name, sweep.title, _with_clocks(points, sweep), scale, choice.x, rules)
+    return [replace(chart, subtitle=sweep.question) for chart in charts]
 
 
 def lay_out(
-    name: str, title: str, readings: Readings, scale: Scale, x: str = "", rules: Sequence[Rule] = ()
+    name: str, title: str, points: Points, scale: Scale, x: str = "", rules: Sequence[Rule] = ()
 ) -> list[Chart]:
-    """Curves along `x`, or else along the axis with the most values; bars where no curve would have two points."""
-    if not readings:
+    """Curves along `x`, or else along the numeric axis with the most values. Bars if curves would be too short."""
+    if not points:
         return []
-    pages = _pages(readings, scale, x, rules, names_variant=not title.endswith(readings.variants[0]))
+    pages = _pages(points, scale, x, rules, names_variant=not title.endswith(points.variants[0]))
     return [Chart(name, title, panels) for panels in pages]
 
 
-def _quantity(sweep: Sweep, choice: Choice) -> tuple[Readings, Scale]:
+def _quantity(sweep: Sweep, choice: Choice) -> tuple[Points, Scale]:
     quantity = choice.y or "time"
-    readings = sweep.time() if quantity == "time" else sweep.cpu() if quantity == "cpu" else sweep.counter(quantity)
+    points = sweep.time() if quantity == "time" else sweep.cpu() if quantity == "cpu" else sweep.counter(quantity)
     scale = scale_of(quantity)
     if not choice.baseline:
-        return readings, scale
-    positive = readings.where(lambda reading: reading.low > 0)
+        return points, scale
+    positive = points.where(lambda point: point.low > 0)
     others, baseline = positive.without(choice.baseline), positive.of(choice.baseline)
     if quantity == "time":
         return others.speedup_over(baseline), ratio_scale(f"Speedup over {choice.baseline}")
-    ratios = Readings(reading.over(other) for reading, other in others.paired_with(baseline))
-    return ratios, ratio_scale(f"{scale.label} over that of {choice.baseline}")
+    ratios = Points(point.divided_by(other) for point, other in others.paired_with(baseline))
+    return ratios, ratio_scale(f"{scale.label} divided by that of {choice.baseline}")
 
 
-def _with_clocks(readings: Readings, sweep: Sweep) -> Readings:
-    """Times on different clocks answer different questions, so where they meet each line names its own."""
-    clocks = {(run, case.variant, *case.axes.items()): case.clock or "plain" for run, case in sweep.cases}
-    if len(set(clocks.values())) == 1:
-        return readings
-    return Readings(
-        replace(each, variant=f"{each.variant} ({clocks[each.run, each.variant, *each.axes.items()]} clock)")
-        for each in readings
-    )
+def _with_clocks(points: Points, sweep: Sweep) -> Points:
+    """Times on different clocks answer different questions, so if a sweep has several, each line names its own."""
+    if len({case.clock for _, case in sweep.cases}) == 1:
+        return points
+    return Points(replace(point, variant=f"{point.variant} ({point.clock or 'plain'} clock)") for point in points)
 
 
 def _pages(
-    readings: Readings, scale: Scale, x: str, rules: Sequence[Rule], names_variant: bool
+    points: Points, scale: Scale, x: str, rules: Sequence[Rule], names_variant: bool
 ) -> Iterator[Sequence[Panel]]:
-    axes = next(iter(readings)).axes
-    counts = {axis: len(readings.values(axis)) for axis in axes}
+    axes = points[0].axes
+    strings = [axis for axis, value in axes.items() if isinstance(value, str)]
+    counts = {axis: len({point.axes[axis] for point in points}) for axis in axes}
     fixed = format_axes({axis: value for axis, value in axes.items() if counts[axis] == 1 and axis != x})
     varying = sorted((axis for axis in axes if counts[axis] > 1), key=lambda axis: -counts[axis])
-    x = x or next(iter(varying), "")
-    # An axis that only follows x, as n and k follow m in square matrices, would leave one point a panel.
-    others = [axis for axis in varying if axis != x and len(readings.split([x, axis])) > counts[x]]
-    lines = {(each.run, each.variant, *(each.axes[axis] for axis in others)) for each in readings}
-    if len(readings) < 1.5 * len(lines):
-        yield from ([Bars(scale, bars, fixed)] for bars in _bar_pages(readings, varying))
+    if x in strings:
+        # Strings have no order, so no line joins them.
+        parts = points.split([axis for axis in varying if axis != x])
+        yield [Bars(scale, bars, joined(fixed, format_axes(at))) for at, part in parts for bars in _bars(part, [x])]
         return
-    if counts[x] > 3 and not log_places(readings.values(x)):
-        # Over a linear x, a log y would bend straight growth.
+    x = x or next((axis for axis in varying if axis not in strings), "")
+    # An axis that only follows x, as n and k follow m in square matrices, would leave one point per panel.
+    others = [
+        axis for axis in varying if axis != x and (not x or axis in strings or len(points.split([x, axis])) > counts[x])
+    ]
+    lines = {(each.file, each.variant, *(each.axes[axis] for axis in others)) for each in points}
+    if len(points) < 1.5 * len(lines):
+        yield from ([Bars(scale, bars, fixed)] for bars in _bars(points, varying))
+        return
+    if counts[x] > 3 and not log_places(points.values(x)):
+        # On a linear x axis, a log y axis would make linear growth look curved.
         scale = replace(scale, log=False)
-    followers = [f"{axis} varies with {x}" for axis in varying if axis != x and axis not in others]
-    title = ", ".join(filter(None, [fixed, *followers]))
-    for page in _by_variant(readings, _LINES_A_PANEL):
-        line_axes = [axis for axis in others if counts[axis] <= _LINES_A_PANEL and len(page.variants) == 1][:1]
+    title = joined(fixed, *(f"{axis} varies with {x}" for axis in varying if axis != x and axis not in others))
+    for page in _by_variant(points, _LINES_PER_PANEL):
+        line_axes = [axis for axis in others if counts[axis] <= _LINES_PER_PANEL and len(page.variants) == 1][:1]
         panel_axes = [axis for axis in others if axis not in line_axes]
-        page_title = ", ".join(filter(None, [page.variants[0] if line_axes and names_variant else "", title]))
+        page_title = joined(page.variants[0] if line_axes and names_variant else "", title)
         yield curves(page, x, scale, panels=panel_axes, lines=line_axes, title=page_title, rules=rules)
 
 
-def _bar_pages(readings: Readings, axes: Sequence[str]) -> list[Readings]:
+def _bars(points: Points, axes: Sequence[str]) -> list[Points]:
+    """Names each point by its variant and its values of `axes`, and cuts them into panels."""
     bars = (
-        replace(reading, variant=", ".join(filter(None, [reading.variant, format_axes(values)])))
-        for values, part in readings.split(axes)
-        for reading in part
+        replace(point, variant=joined(point.variant, format_axes(values)))
+        for values, part in points.split(axes)
+        for point in part
     )
-    return _by_variant(Readings(bars), _BARS_A_CHART)
+    return _by_variant(Points(bars), _BARS_PER_PANEL)
 
 
-def _by_variant(readings: Readings, size: int) -> list[Readings]:
-    """The readings of `size` variants at a time."""
-    places = {variant: place // size for place, variant in enumerate(readings.variants)}
-    pages: dict[int, list[Reading]] = defaultdict(list)
-    for reading in readings:
-        pages[places[reading.variant]].append(reading)
-    return [Readings(page) for page in pages.values()]
+def _by_variant(points: Points, size: int) -> list[Points]:
+    """The points of `size` variants at a time."""
+    places = {variant: place // size for place, variant in enumerate(points.variants)}
+    pages: dict[int, list[Point]] = defaultdict(list)
+    for point in points:
+        pages[places[point.variant]].append(point)
+    return [Points(page) for page in pages.values()]

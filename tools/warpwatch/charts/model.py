@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from warpwatch.readings import Reading, Readings
-from warpwatch.sweeps import Sweep
-from warpwatch.timeline import Timeline
+from warpwatch.analysis.points import Point, Points
+from warpwatch.analysis.sweeps import Sweep
+from warpwatch.results.timeline import Timeline
+from warpwatch.text import joined
 from warpwatch.units import format_axes, format_bandwidth, format_ratio, format_time
 
 
@@ -34,18 +35,18 @@ def ratio_scale(label: str, log: bool = True) -> Scale:
 @dataclass(frozen=True)
 class Series:
     label: str
-    points: list[Reading]  # all from one file
+    points: list[Point]  # all from one file
     bound_of: str = ""  # the label of the series that this is the ideal or the limit of
 
 
 @dataclass(frozen=True)
 class Rule:
-    """A straight line that marks a level or, if upright, a place on the x axis."""
+    """A straight line that marks a value of y or, if vertical, of x."""
 
     value: float
     label: str = ""
-    upright: bool = False
-    run: int = 0  # whose line style it takes
+    vertical: bool = False
+    file: int = 0  # whose line style it takes
 
 
 @dataclass
@@ -57,19 +58,19 @@ class Curves:
     x_label: str = ""  # if there is more to say than the axis's name
     note: str = ""
     rules: list[Rule] = field(default_factory=list)
-    rings: list[Reading] = field(default_factory=list)
+    rings: list[Point] = field(default_factory=list)
 
     @property
-    def readings(self) -> Readings:
-        return Readings(point for series in self.series for point in series.points)
+    def points(self) -> Points:
+        return Points(point for series in self.series for point in series.points)
 
 
 @dataclass
 class Bars:
-    """One bar for each reading, named by its variant."""
+    """One bar for each point, named by its variant."""
 
     y: Scale
-    readings: Readings
+    points: Points
     title: str = ""
 
 
@@ -81,25 +82,30 @@ class Chart:
     name: str  # of its file and its anchor
     title: str
     panels: Sequence[Panel]
-    reading: str = ""  # how to read it, for the report
+    how_to_read: str = ""  # for the report
+    subtitle: str = ""
     ring_means: str = ""
     share_y: bool = True
     sweep: Sweep | None = None  # set by the catalogue; a timeline has none
 
+    @property
+    def curves(self) -> list[Curves]:
+        return [panel for panel in self.panels if isinstance(panel, Curves)]
 
-def series_of(readings: Readings, x: str, lines: Sequence[str] = ()) -> list[Series]:
+
+def series_of(points: Points, x: str, lines: Sequence[str] = ()) -> list[Series]:
     """A series for each file, variant and combination of the `lines` axes."""
-    variants = readings.variants
+    variants = points.variants
     series = []
     for variant in variants:
-        for axes, part in readings.of(variant).split(lines):
-            label = ", ".join(filter(None, [variant if len(variants) > 1 or not lines else "", format_axes(axes)]))
-            series += [Series(label, run.along(x)) for run in part.by_run()]
+        for axes, part in points.of(variant).split(lines):
+            label = joined(variant if len(variants) > 1 or not lines else "", format_axes(axes))
+            series += [Series(label, curve.along(x)) for curve in part.by_file()]
     return series
 
 
 def curves(
-    readings: Readings,
+    points: Points,
     x: str,
     y: Scale,
     *,
@@ -108,15 +114,15 @@ def curves(
     title: str = "",
     rules: Sequence[Rule] = (),
 ) -> list[Curves]:
-    """A panel for each combination of the `panels` axes; none if there are no readings."""
+    """A panel for each combination of the `panels` axes; none if there are no points."""
     return [
-        Curves(", ".join(filter(None, [title, format_axes(axes)])), x, y, series_of(part, x, lines), rules=list(rules))
-        for axes, part in readings.split(panels)
+        Curves(joined(title, format_axes(axes)), x, y, series_of(part, x, lines), rules=list(rules))
+        for axes, part in points.split(panels)
     ]
 
 
 def log_places(values: Sequence[float]) -> list[float]:
-    """Where rising values fall on a log axis, with 0 one step below the rest; none if a linear one suits better."""
+    """Where rising values fall on a log axis, with 0 one step below the rest. Empty if a linear axis is more even."""
     least = min((value for value in values if value > 0), default=1)
     logs = [math.log2(2 * value / least) if value > 0 else 0 for value in values]
     return logs if values[0] >= 0 and _evenness(logs) > _evenness(values) else []

@@ -1,19 +1,19 @@
 """Draws one panel: curves, bars, or the lanes of a timeline."""
 
-import textwrap
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
-from warpwatch import style
-from warpwatch.charts.model import Bars, Chart, Curves, Rule, Series
-from warpwatch.charts.scales import round_ticks, set_ticks, set_x_axis, set_y_axis
-from warpwatch.errors import printable
-from warpwatch.readings import Reading
-from warpwatch.timeline import Timeline
+from warpwatch.analysis.points import Point
+from warpwatch.charts import style
+from warpwatch.charts.model import Bars, Chart, Curves, Panel, Rule, Series
+from warpwatch.charts.scales import format_for, set_round_ticks, set_x_axis, set_y_axis
+from warpwatch.charts.sheet import text_height, text_width, wrapped
+from warpwatch.charts.style import SMALL_SIZE, TEXT_SIZE, TITLE_SIZE
+from warpwatch.results.timeline import Timeline
 from warpwatch.units import format_time
 
 # One for each file of an overlay.
@@ -28,60 +28,105 @@ DASHES: Sequence[Any] = (
     (0, (3, 4)),
 )
 RING: dict[str, Any] = {"marker": "o", "markersize": 12, "fillstyle": "none", "color": style.BLACK, "linestyle": ""}
-QUIET = "#555555"
 
-_RULE: dict[str, Any] = {"color": QUIET, "linewidth": 0.9, "zorder": 1.5}
-_RULE_LABEL: dict[str, Any] = {"color": QUIET, "fontsize": 8, "textcoords": "offset points"}
-_BAR_NAME_LETTERS = 30
+# In inches. Text is wrapped to the least size of the plotting area, and matplotlib's layout sets the margins.
+_PLOT_WIDTH, _PLOT_HEIGHT, _LANES_WIDTH = 3.7, 2.6, 7.8
+_NAME_WIDTH = 2.4
+
+_RULE: dict[str, Any] = {"color": style.QUIET, "linewidth": 0.9, "zorder": 1.5}
+_RULE_LABEL: dict[str, Any] = {"textcoords": "offset points", "in_layout": False, **style.SMALL_PRINT}
 _MOST_LANE_NAMES = 16
 _ACTIVITIES = ("copy in", "kernel", "copy out")
 
 
-@dataclass(frozen=True)
 class Pens:
-    """A chart's colours, so that a label looks the same in each of its panels."""
+    """A chart's colours and markers, so that a label looks the same in each of its panels."""
 
-    places: dict[str, int]
-
-    @classmethod
-    def of(cls, chart: Chart) -> "Pens":
-        labels = [
-            series.bound_of or series.label
-            for panel in chart.panels
-            if isinstance(panel, Curves)
-            for series in panel.series
-        ]
-        return cls({label: place for place, label in enumerate(dict.fromkeys(labels))})
+    def __init__(self, chart: Chart) -> None:
+        labels = (series.bound_of or series.label for panel in chart.curves for series in panel.series)
+        self._places = {label: place for place, label in enumerate(dict.fromkeys(labels))}
 
     def pen(self, series: Series) -> dict[str, Any]:
-        lap, place = divmod(self.places[series.bound_of or series.label], len(style.COLOURS))
+        lap, place = divmod(self._places[series.bound_of or series.label], len(style.COLOURS))
         if series.bound_of:
             return {"color": style.COLOURS[place], "linewidth": 5, "alpha": 0.28}
         return {"color": style.COLOURS[place], "marker": style.MARKERS[(place + lap) % len(style.MARKERS)]}
 
 
-def wrapped(text: str, letters: int, most_lines: int = 3) -> list[str]:
-    return textwrap.wrap(printable(text), letters, max_lines=most_lines, placeholder="…") or [""]
+def panel_size(panel: Panel, files: int, roomy: bool) -> tuple[float, float]:
+    """The width and height to ask for: the plotting area, its ticks, and as many lines as its labels need."""
+    title, note, x_label, y_label = _labels(panel)
+    lines = text_height(title, TITLE_SIZE) + text_height(note, SMALL_SIZE) + text_height(x_label, TEXT_SIZE) + 0.6
+    if isinstance(panel, Curves):
+        return _PLOT_WIDTH + 1.15 + text_height(y_label, TEXT_SIZE) + 2.2 * roomy, _PLOT_HEIGHT + lines + roomy
+    names = _row_names(panel).values()
+    left = 0.6 + max(text_width(name, TEXT_SIZE) for name in names)
+    row = 0.1 + max(text_height(name, TEXT_SIZE) for name in names)
+    if isinstance(panel, Timeline):
+        return left + _LANES_WIDTH, 0.4 + row * len(names) + lines
+    return max(left + _PLOT_WIDTH, 5 + 2.2 * roomy), max(row, 0.1 + 0.2 * files) * len(names) + lines
 
 
-def y_values(panel: Curves) -> list[float]:
-    """What must be in view. A wild whisker may run off the panel, so as not to flatten the curves."""
-    values = [rule.value for rule in panel.rules if not rule.upright]
-    for each in panel.readings:
+def draw_panel(axes: Axes, panel: Panel, chart: Chart, files: int) -> None:
+    title, note, x_label, y_label = _labels(panel)
+    axes.set_title(title, pad=6 + 72 * text_height(note, SMALL_SIZE))
+    axes.set(xlabel=x_label, ylabel=y_label)
+    if note:
+        axes.annotate(note, (0, 1), (0, 4), "axes fraction", "offset points", va="bottom", **style.SMALL_PRINT)
+    if isinstance(panel, Curves):
+        sharing = [other for other in chart.curves if other.y == panel.y] if chart.share_y else [panel]
+        _draw_curves(axes, panel, Pens(chart), [value for other in sharing for value in _y_values(other)])
+        return
+    if isinstance(panel, Bars):
+        _draw_bars(axes, panel, files)
+    else:
+        _draw_lanes(axes, panel)
+    names = _row_names(panel)
+    axes.set_yticks(list(names), list(names.values()))
+    axes.grid(visible=False, axis="y")
+
+
+def _labels(panel: Panel) -> tuple[str, str, str, str]:
+    """The title, the note below it, and the labels of x and y, each wrapped to fit."""
+    if isinstance(panel, Timeline):
+        return "", wrapped(_disturbance(panel), _LANES_WIDTH, SMALL_SIZE), "Time from the start of the call", ""
+    title = wrapped(panel.title, _PLOT_WIDTH, TITLE_SIZE)
+    if isinstance(panel, Bars):
+        return title, "", wrapped(panel.y.label, _PLOT_WIDTH, TEXT_SIZE), ""
+    note, x_label = (
+        wrapped(panel.note, _PLOT_WIDTH, SMALL_SIZE),
+        wrapped(panel.x_label or panel.x, _PLOT_WIDTH, TEXT_SIZE),
+    )
+    return title, note, x_label, wrapped(panel.y.label, _PLOT_HEIGHT, TEXT_SIZE)
+
+
+def _row_names(panel: Bars | Timeline) -> dict[int, str]:
+    """By row. A timeline with many lanes names only some of them."""
+    if isinstance(panel, Bars):
+        named = list(enumerate(panel.points.variants))
+    else:
+        named = list(enumerate(panel.lanes))[:: math.ceil(len(panel.lanes) / _MOST_LANE_NAMES)]
+    return {row: wrapped(name, _NAME_WIDTH, TEXT_SIZE) for row, name in named}
+
+
+def _y_values(panel: Curves) -> list[float]:
+    """What must be in view. A very long whisker may run off the panel, so as not to flatten the curves."""
+    values = [rule.value for rule in panel.rules if not rule.vertical]
+    for each in panel.points:
         reach = abs(each.value) / 2
         values += [max(each.low, each.value - reach), min(each.high, each.value + reach)]
     return values
 
 
-def draw_curves(axes: Axes, panel: Curves, pens: Pens, y_range: Sequence[float]) -> None:
-    def x_of(reading: Reading) -> float:
+def _draw_curves(axes: Axes, panel: Curves, pens: Pens, y_range: Sequence[float]) -> None:
+    def x_of(point: Point) -> float:
         # NumPy cannot hold every Python int.
-        return float(reading.axes[panel.x])
+        return float(point.on(panel.x))
 
     for series in panel.series:
         pen = pens.pen(series)
         xs = list(map(x_of, series.points))
-        axes.plot(xs, [point.value for point in series.points], linestyle=DASHES[series.points[0].run], **pen)
+        axes.plot(xs, [point.value for point in series.points], linestyle=DASHES[series.points[0].file], **pen)
         if series.bound_of:
             continue
         spreads = [[(x, point.low), (x, point.high)] for x, point in zip(xs, series.points, strict=True)]
@@ -90,48 +135,39 @@ def draw_curves(axes: Axes, panel: Curves, pens: Pens, y_range: Sequence[float])
             axes.plot(*zip(*marked, strict=True), linestyle="", markerfacecolor="white", markersize=6, **pen)
     if panel.rings:
         axes.plot(list(map(x_of, panel.rings)), [ring.value for ring in panel.rings], **RING)
-    places = sorted(set(map(x_of, panel.readings)))
-    axes.set(xlabel=wrapped(panel.x_label or panel.x, 55, 1)[0], ylabel="\n".join(wrapped(panel.y.label, 36, 2)))
-    set_x_axis(axes, places)
+    places = sorted(set(map(x_of, panel.points)))
+    set_x_axis(axes, places, _PLOT_WIDTH)
     set_y_axis(axes, panel.y, y_range)
-    uprights = [rule for rule in panel.rules if rule.upright and places[0] < rule.value < places[-1]]
-    for place, rule in enumerate(uprights):
-        # Two GPUs' rules can stand close together, so their labels take turns at the foot and the head.
-        _draw_upright(axes, rule, at_head=place % 2 == 1)
+    verticals = [rule for rule in panel.rules if rule.vertical and places[0] < rule.value < places[-1]]
+    for place, rule in enumerate(verticals):
+        # Two GPUs' rules can stand close together, so their labels alternate between bottom and top.
+        _draw_vertical(axes, rule, at_top=place % 2 == 1)
     for rule in panel.rules:
-        if not rule.upright:
-            axes.axhline(rule.value, linestyle=DASHES[rule.run], **_RULE)
+        if not rule.vertical:
+            axes.axhline(rule.value, linestyle=DASHES[rule.file], **_RULE)
             axes.annotate(rule.label, (0, rule.value), (3, 3), ("axes fraction", "data"), **_RULE_LABEL)
 
 
-def _draw_upright(axes: Axes, rule: Rule, at_head: bool) -> None:
-    axes.axvline(rule.value, linestyle=DASHES[rule.run], **_RULE)
-    height, lift, anchor = (1, -3, "top") if at_head else (0, 3, "bottom")
+def _draw_vertical(axes: Axes, rule: Rule, at_top: bool) -> None:
+    axes.axvline(rule.value, linestyle=DASHES[rule.file], **_RULE)
+    height, lift, anchor = (1, -3, "top") if at_top else (0, 3, "bottom")
     place = (rule.value, height), (5, lift), ("data", "axes fraction")
     axes.annotate(rule.label, *place, rotation=90, va=anchor, **_RULE_LABEL)
 
 
-def bar_names(panel: Bars) -> list[list[str]]:
-    return [wrapped(variant, _BAR_NAME_LETTERS, most_lines=6) for variant in panel.readings.variants]
-
-
-def draw_bars(axes: Axes, panel: Bars, runs: int) -> None:
-    rows = {variant: row for row, variant in enumerate(panel.readings.variants)}
-    height = 0.76 / runs
-    for reading in panel.readings:
-        y = rows[reading.variant] + (reading.run - (runs - 1) / 2) * height
-        colour = style.COLOURS[reading.run]
-        axes.barh(y, reading.value, height, edgecolor=colour, color="white" if reading.marks else colour)
-        axes.plot([reading.low, reading.high], [y, y], color=style.BLACK, linewidth=1)
-        text = panel.y.format(reading.value)
-        axes.annotate(text, (max(reading.high, 0), y), xytext=(4, 0), textcoords="offset points", va="center")
-    low = min(0, *(reading.low for reading in panel.readings))
-    high = max(0, *(reading.high for reading in panel.readings))
-    high += 0.25 * (high - low) or 1
-    set_ticks(axes.xaxis, round_ticks(low, high, steps=4), panel.y.format)
-    axes.set_yticks(list(rows.values()), ["\n".join(lines) for lines in bar_names(panel)])
-    axes.set(xlim=(low, high), ylim=(len(rows) - 0.5, -0.5), xlabel=printable(panel.y.label))
-    axes.grid(visible=False, axis="y")
+def _draw_bars(axes: Axes, panel: Bars, files: int) -> None:
+    rows = {variant: row for row, variant in enumerate(panel.points.variants)}
+    height = 0.76 / files
+    low, high = min(0, *(bar.low for bar in panel.points)), max(0, *(bar.high for bar in panel.points))
+    format_value = format_for(panel.y, [low, high])
+    for bar in panel.points:
+        y = rows[bar.variant] + (bar.file - (files - 1) / 2) * height
+        colour = style.COLOURS[bar.file]
+        axes.barh(y, bar.value, height, edgecolor=colour, color="white" if bar.marks else colour)
+        axes.plot([bar.low, bar.high], [y, y], color=style.BLACK, linewidth=1)
+        axes.annotate(format_value(bar.value), (max(bar.high, 0), y), (4, 0), textcoords="offset points", va="center")
+    axes.set(xlim=(low, high + (0.25 * (high - low) or 1)), ylim=(len(rows) - 0.5, -0.5))
+    set_round_ticks(axes.xaxis, format_value, most=5)
 
 
 def activity_colours(timeline: Timeline) -> dict[str, str]:
@@ -140,7 +176,7 @@ def activity_colours(timeline: Timeline) -> dict[str, str]:
     return {name: style.COLOURS[place % len(style.COLOURS)] for place, name in enumerate(names) if name in present}
 
 
-def draw_lanes(axes: Axes, timeline: Timeline) -> None:
+def _draw_lanes(axes: Axes, timeline: Timeline) -> None:
     colours = activity_colours(timeline)
     bars = [(row, activity) for row, lane in enumerate(timeline.lanes.values()) for activity in lane]
     boxes = [
@@ -149,18 +185,15 @@ def draw_lanes(axes: Axes, timeline: Timeline) -> None:
     ]
     faces = [colours[activity.name] for _, activity in bars]
     axes.add_collection(PolyCollection(boxes, facecolors=faces, edgecolors="white", linewidths=0.25))
-    end_ns = 1.02 * max(timeline.pass_ns, timeline.undisturbed_ns, *(activity.end_ns for _, activity in bars))
-    set_ticks(axes.xaxis, round_ticks(0, end_ns), format_time)
-    named = list(enumerate(timeline.lanes))[:: -(-len(timeline.lanes) // _MOST_LANE_NAMES)]
-    axes.set_yticks([row for row, _ in named], [printable(name) for _, name in named])
-    axes.set(xlim=(0, end_ns), ylim=(len(timeline.lanes) - 0.5, -0.5), xlabel="Time from the start of the pass")
-    axes.grid(visible=False, axis="y")
+    end_ns = 1.02 * max(timeline.recorded_ns, timeline.undisturbed_ns, *(activity.end_ns for _, activity in bars))
+    axes.set(xlim=(0, end_ns), ylim=(len(timeline.lanes) - 0.5, -0.5))
+    set_round_ticks(axes.xaxis, format_time)
     axes.axvline(timeline.undisturbed_ns, **_RULE)
 
 
-def disturbance(timeline: Timeline) -> str:
-    change = timeline.pass_ns / timeline.undisturbed_ns - 1
+def _disturbance(timeline: Timeline) -> str:
+    change = timeline.recorded_ns / timeline.undisturbed_ns - 1
     return (
-        f"This pass took {format_time(timeline.pass_ns)}, against {format_time(timeline.undisturbed_ns)} "
-        f"without recording (the upright line): a disturbance of {change:+.1%}."
+        f"This recorded call of the body took {format_time(timeline.recorded_ns)}, against "
+        f"{format_time(timeline.undisturbed_ns)} without recording (the vertical line): a difference of {change:+.1%}."
     )

@@ -1,81 +1,72 @@
-"""Limits and ticks. Fixed ticks with plain labels read better than powers of ten, and draw several times faster."""
+"""Chooses each axis's scale and limits, and matplotlib's locator and formatter for its ticks."""
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import EngFormatter, FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
+from warpwatch.charts import style
 from warpwatch.charts.model import Scale, log_places
-from warpwatch.units import format_counts
+from warpwatch.charts.sheet import text_width
+from warpwatch.units import format_counts, format_number
 
-_MOST_TICKS = 8
-_LETTERS_ON_X = 50
+Format = Callable[[float], str]
 
 
-def set_x_axis(axes: Axes, values: Sequence[float]) -> None:
+def format_for(scale: Scale, values: Sequence[float]) -> Format:
+    """Large numbers with no known unit get an SI prefix, as in 150 G."""
+    if scale.format is not format_number or max(map(abs, values)) < 1e4:
+        return scale.format
+    engineering = EngFormatter()
+    return lambda value: engineering(float(f"{value:.3g}"))
+
+
+def set_round_ticks(axis: Axis, format_value: Format, most: int = 8) -> None:
+    """Call this once the axis has its scale and limits."""
+    low, high = axis.get_view_interval()
+    if axis.get_scale() == "log" and high / low >= 8:
+        decades = math.log10(high / low)
+        steps = next((steps for steps in ((1, 2, 5), (1, 3)) if len(steps) * decades < most), (1,))
+        axis.set_major_locator(LogLocator(subs=steps, numticks=most + 1))
+    elif axis.get_scale() != "symlog":
+        axis.set_major_locator(MaxNLocator(most - 1, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: format_value(value) if value else "0"))
+    axis.set_minor_locator(NullLocator())
+
+
+def set_x_axis(axes: Axes, values: Sequence[float], width: float) -> None:
+    """Ticks stand at the measured values, or at every second or third, if their labels fit in `width` inches."""
     logs = log_places(values)
     if logs and values[0] > 0:
         axes.set_xscale("log")
     elif logs:
         axes.set_xscale("symlog", base=2, linthresh=values[1], linscale=0.5)
-    elif len(values) > _MOST_TICKS:
-        values = [tick for tick in round_ticks(values[0], values[-1]) if values[0] <= tick <= values[-1]]
-    _tick_where_room(axes.xaxis, values, logs or values)
-
-
-def _tick_where_room(axis: Axis, values: Sequence[float], places: Sequence[float]) -> None:
-    labels = format_counts(values)
-    room = (places[-1] - places[0]) * (max(map(len, labels)) + 2) / _LETTERS_ON_X
-    kept = [0]
-    for index, place in enumerate(places):
-        if index and place - places[kept[-1]] >= room:
-            kept.append(index)
-    _fix_ticks(axis, [values[index] for index in kept], [labels[index] for index in kept])
+    places, labels = logs or values, dict(zip(values, format_counts(values), strict=True))
+    label_width = text_width(max(labels.values(), key=len) + "  ", style.TEXT_SIZE)
+    least_gap = (places[-1] - places[0]) * label_width / width
+    for step in range(1, min(3, len(values) // 3 or 1) + 1):
+        if all(after - before >= least_gap for before, after in pairwise(places[::step])):
+            axes.xaxis.set_major_locator(FixedLocator(values[::step]))
+            axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: labels[value]))
+            axes.xaxis.set_minor_locator(NullLocator())
+            return
+    set_round_ticks(axes.xaxis, EngFormatter() if values[-1] >= 1e4 else "{:,g}".format, most=5)
 
 
 def set_y_axis(axes: Axes, scale: Scale, values: Sequence[float]) -> None:
     low, high = min(values), max(values)
     if scale.log and low > 0:
-        # At least a factor of two in view, so that noise on a flat curve does not look like a trend.
+        # At least a factor of two is in view, so that noise on a flat curve does not look like a trend.
         padding = max((high / low) ** 0.07, math.sqrt(2 * low / high))
-        low, high = low / padding, high * padding
         axes.set_yscale("log")
-        ticks = _log_ticks(low, high)
+        axes.set_ylim(low / padding, high * padding)
     elif scale.log and low < 0:
         linear_below = 10.0 ** math.floor(math.log10(max(-low, high) / 1e4))
         axes.set_yscale("symlog", linthresh=linear_below)
-        low, high = min(2 * low, -linear_below), max(2 * high, linear_below)
-        decades = [linear_below * 10**power for power in range(6)]
-        ticks = [0.0, *decades, *(-decade for decade in decades)]
+        axes.set_ylim(min(2 * low, -linear_below), max(2 * high, linear_below))
     else:
-        low, high = min(1.1 * low, 0), max(1.1 * high, 0) or 1
-        ticks = round_ticks(low, high)
-    ticks = [tick for tick in ticks if low <= tick <= high]
-    set_ticks(axes.yaxis, ticks, scale.format)
-    axes.set_ylim(low, high)
-
-
-def round_ticks(low: float, high: float, steps: int = 6) -> list[float]:
-    return [float(tick) for tick in MaxNLocator(steps, steps=[1, 2, 5, 10]).tick_values(low, high)]
-
-
-def set_ticks(axis: Axis, ticks: Sequence[float], format_value: Callable[[float], str]) -> None:
-    _fix_ticks(axis, ticks, [format_value(tick) if tick else "0" for tick in ticks])
-
-
-def _fix_ticks(axis: Axis, ticks: Sequence[float], labels: Sequence[str]) -> None:
-    axis.set_ticks(ticks, labels)
-    axis.set_minor_locator(NullLocator())
-
-
-def _log_ticks(low: float, high: float) -> list[float]:
-    if high / low < 8:
-        return round_ticks(low, high)
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    for steps in ((1, 2, 5), (1, 3), (1,)):
-        ticks = [tick for power in powers for step in steps if low <= (tick := step * 10.0**power) <= high]
-        if len(ticks) <= _MOST_TICKS:
-            break
-    return ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]
+        axes.set_ylim(min(1.1 * low, 0), max(1.1 * high, 0) or 1)
+    set_round_ticks(axes.yaxis, format_for(scale, values))

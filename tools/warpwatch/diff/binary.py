@@ -10,15 +10,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from warpwatch.errors import InputError
-from warpwatch.reader import Results, read_results
+from warpwatch.results.model import Results
+from warpwatch.results.result_file import read_results
 
 _CASE_FAILED, _BAD_FLAG, _NO_GPU = 1, 2, 3
-# std::regex gives up at 100,000 states, about one a character, and Linux at 128 KiB an argument.
+# std::regex gives up at 100,000 states, about one per character, and Linux at 128 KiB per argument.
 _MAX_FILTER_BYTES = 60_000
 
 
 def is_binary(path: Path) -> bool:
-    """By content: downloaded artefacts lose their execute bit, and files on a Windows share all have it."""
+    """Judged by content: downloaded artefacts lose their execute bit, and files on a Windows share all have it."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -49,7 +50,7 @@ class Binary:
             yield names[start:]
 
     def run(self, names: Sequence[str], output: Path) -> tuple[Results, str | None]:
-        """One fresh process. If it crashed, also says how, and the cases that it took with it count as failed."""
+        """One fresh process. If it crashed, also says how, and the cases that left no result count as failed."""
         pattern = "." if len(names) == len(self.names) else exact_filter(names)
         process = self._execute(
             f"--benchmark_filter={pattern}", f"--benchmark_out={output}", "--benchmark_out_format=json"
@@ -59,7 +60,7 @@ class Binary:
         try:
             results = read_results(output if output.exists() else output.with_suffix(".partial.json"))
         except InputError:
-            results = Results(output, {}, {}, {}, {}, ())
+            results = Results(output)
             crash = f"no readable results: {_how_it_ended(process)}"
         else:
             if process.returncode == 0 or (process.returncode == _CASE_FAILED and results.failed):
@@ -70,7 +71,7 @@ class Binary:
         return replace(results, failed=dict.fromkeys(lost, crash) | results.failed), crash
 
     def _execute(self, *flags: str, stdout: int = subprocess.DEVNULL) -> subprocess.CompletedProcess[bytes]:
-        # The variable would make even a listing empty the file that it names.
+        # With this variable set, even listing the cases would empty the file that it names.
         environment = {key: value for key, value in os.environ.items() if key != "BENCHMARK_OUT"}
         command = [str(self.path.absolute()), *self._flags, *flags]
         return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stdout, stderr=subprocess.PIPE, env=environment)
@@ -82,7 +83,7 @@ def exact_filter(names: Sequence[str]) -> str:
 
 
 def _any_of(paths: list[list[str]]) -> str:
-    """Shared beginnings stand once. std::regex takes seconds over a flat list of a thousand names."""
+    """Writes each shared prefix once: std::regex takes seconds to compile a flat list of a thousand names."""
     tails = defaultdict(list)
     for first, *rest in paths:
         tails[first].append(rest)

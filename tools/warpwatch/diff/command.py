@@ -1,4 +1,4 @@
-"""The options of `warpwatch diff`, and its course from two paths to an exit status."""
+"""The options of `warpwatch diff`, and the steps from two paths to an exit status."""
 
 import argparse
 import re
@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 
 from warpwatch.diff.binary import is_binary
 from warpwatch.diff.formats import FILE_FORMATS, TEXT_FORMATS, print_comparison, render_file
-from warpwatch.diff.outcome import Comparison
 from warpwatch.diff.side import Side, read_side
+from warpwatch.diff.verdicts import Comparison
 from warpwatch.errors import InputError
-from warpwatch.filters import filter_selects, why_unreadable
 from warpwatch.output import write_files
-from warpwatch.reader import CLOCKS
+from warpwatch.results.filters import add_filter_argument, filter_selects
+from warpwatch.results.model import CLOCKS
 
 _OWN_FLAGS = ("--benchmark_filter", "--benchmark_out", "--benchmark_list_tests")
 
@@ -22,9 +22,9 @@ _OWN_FLAGS = ("--benchmark_filter", "--benchmark_out", "--benchmark_list_tests")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 if nothing is slower, failed or missing; 1 if something is; 2 for bad input."
     add = parser.add_argument
-    add("before", type=Path, metavar="BEFORE", help="a result file, a folder of them (one a process), or a binary")
+    add("before", type=Path, metavar="BEFORE", help="a result file, a folder of them (one per process), or a binary")
     add("after", type=Path, metavar="AFTER", help="the same, after the change")
-    add("--filter", type=_filter, default="", metavar="REGEX", help="only these cases; --filter=-REGEX leaves them out")
+    add_filter_argument(parser)
     add(
         "--threshold",
         type=_threshold,
@@ -45,7 +45,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"also write this file ({', '.join(FILE_FORMATS)}); repeatable",
     )
     add = parser.add_argument_group("when a side is a binary").add_argument
-    add("--rounds", type=_rounds, default=12, metavar="N", help="the most runs of a case a side (default: %(default)s)")
+    add(
+        "--rounds",
+        type=_rounds,
+        default=12,
+        metavar="N",
+        help="at most N runs per case and side (default: %(default)s)",
+    )
     add("--flags", type=_flags, default=[], help="for the binaries, such as --flags='--axis n=2^20'")
     add("--keep", type=Path, metavar="DIR", help="keep the result files, in DIR/before and DIR/after")
 
@@ -56,12 +62,12 @@ def run(args: argparse.Namespace) -> int:
         comparison = _compare(args, *sides)
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
-    if comparison.passed and not any(outcome.change for outcome in comparison.outcomes):
+    if comparison.passed and not any(case.change for case in comparison.cases):
         among = f" among those that match {args.filter}" if args.filter else ""
         raise InputError(f"nothing to compare: no case{among} has a time in both {args.before} and {args.after}")
     # Printed first, so that a file that cannot be written does not cost the verdicts of a long run.
     print_comparison(comparison, args.format, args.all)
-    inputs = [args.before, args.after, *(run.path for side in sides for run in side.runs)]
+    inputs = [args.before, args.after, *(process.path for side in sides for process in side.processes)]
     write_files({path: render_file(comparison, path.suffix.lower(), args.all) for path in args.output}, inputs)
     return 0 if comparison.passed else 1
 
@@ -85,12 +91,6 @@ def _compare(args: argparse.Namespace, before: Side, after: Side) -> Comparison:
     with TemporaryDirectory(prefix="warpwatch-") as scratch:
         folder = (args.keep or Path(scratch)).absolute()
         return run_rounds(before, after, wanted, thresholds, flags=args.flags, most_rounds=args.rounds, folder=folder)
-
-
-def _filter(text: str) -> str:
-    if fault := why_unreadable(text):
-        raise argparse.ArgumentTypeError(f"{text} is {fault}")
-    return text
 
 
 def _threshold(text: str) -> dict[str, float]:

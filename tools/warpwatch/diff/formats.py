@@ -3,9 +3,9 @@
 import os
 import sys
 
-from warpwatch.diff.outcome import Comparison
 from warpwatch.diff.to_json import to_json
 from warpwatch.diff.to_markdown import to_markdown
+from warpwatch.diff.verdicts import Comparison
 from warpwatch.errors import InputError
 
 TEXT_FORMATS = ("terminal", "markdown", "json")

@@ -8,12 +8,13 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from warpwatch.diff.binary import Binary
 from warpwatch.diff.compare import compare
-from warpwatch.diff.outcome import Comparison, Verdict
 from warpwatch.diff.side import Side
+from warpwatch.diff.verdicts import Comparison, Verdict
 from warpwatch.errors import InputError
-from warpwatch.units import counted
+from warpwatch.text import counted
 
-# A case that flips between two speeds has a 1 in 256 chance of being fast in all of these before, and slow after.
+# Every case runs in this many rounds. One that flips between two speeds at random then has a 1 in 256 chance of
+# being fast in all rounds before and slow in all rounds after.
 FULL_ROUNDS = 4
 
 
@@ -47,14 +48,14 @@ def run_rounds(
             for side, binary, files in turns if number % 2 else reversed(turns):
                 names = [name for name in binary.names if name in pending and name not in side.failed]
                 for batch in binary.batches(names):
-                    results, crash = binary.run(batch, files / f"{len(side.runs) + 1:03}.json")
+                    results, crash = binary.run(batch, files / f"{len(side.processes) + 1:03}.json")
                     if crash and side is before:
                         raise InputError(f"{side.path}: there is no baseline to compare with: {crash}")
                     side.add(results)
                 progress.advance(bar)
             if number >= full_rounds:
                 comparison = compare(before, after, wanted, thresholds, looks=most_rounds - full_rounds + 1)
-                pending = {outcome.name for outcome in comparison.outcomes if outcome.verdict is Verdict.UNSURE}
+                pending = {case.name for case in comparison.cases if case.verdict is Verdict.UNSURE}
                 if not pending:
                     break
     return comparison

@@ -3,46 +3,46 @@
 from collections import defaultdict
 from pathlib import Path
 
-from warpwatch.diff.request import axes_select
 from warpwatch.errors import InputError
-from warpwatch.filters import filter_selects
-from warpwatch.reader import Case, Results, read_results
-from warpwatch.units import counted
+from warpwatch.results.model import Case, Results
+from warpwatch.results.result_file import read_results
+from warpwatch.text import counted
 
 
 class Side:
     def __init__(self, path: Path, *, is_binary: bool = False) -> None:
         self.path = path
         self.is_binary = is_binary
-        self.runs: list[Results] = []
-        self.cases: dict[str, list[Case]] = defaultdict(list)  # one a process
+        self.processes: list[Results] = []
+        self.cases: dict[str, list[Case]] = defaultdict(list)  # one per process
         self.failed: dict[str, str] = {}
         self.untimed: dict[str, str] = {}  # name to the reason why it has no time, though it did not fail
         self.origins: dict[str, Results] = {}  # for every name above, the first process that had it
 
-    def add(self, run: Results) -> None:
-        self.runs.append(run)
-        for name, case in run.cases.items():
+    def add(self, process: Results) -> None:
+        self.processes.append(process)
+        for name, case in process.cases.items():
             self.cases[name].append(case)
-        self.failed |= run.failed
-        self.untimed |= dict.fromkeys(set(run.unusable) - run.cases.keys(), "no usable time")
-        self.untimed |= {name: f"not run: {reason}" for name, reason in run.unsupported.items()}
-        for name in (*run.cases, *run.failed, *run.unsupported, *run.unusable):
-            self.origins.setdefault(name, run)
+        self.failed |= process.failed
+        self.untimed |= dict.fromkeys(set(process.unusable) - process.cases.keys(), "no usable time")
+        self.untimed |= {name: f"not run: {reason}" for name, reason in process.unsupported.items()}
+        for name in (*process.cases, *process.failed, *process.unsupported, *process.unusable):
+            self.origins.setdefault(name, process)
 
-    def runs_that_lack(self, name: str, origin: Results) -> list[Results]:
-        """The processes that were asked for a case of the other side's process `origin`, and gave no time for it."""
+    def processes_that_lack(self, name: str, other: "Side") -> list[Results]:
+        """The processes that were asked for a case that the other side has timed, and gave no time for it."""
+        case, origin = other.cases[name][0], other.origins[name]
         return [
-            run
-            for run in self.runs
-            if name not in run.cases
-            # A binary's recorded filter is diff's own, made from the cases that it still has.
-            and (self.is_binary or filter_selects(run.context.get("warpwatch_filter", "."), name))
-            and axes_select(run.context, origin.context, name)
+            process
+            for process in self.processes
+            if name not in process.cases
+            # diff writes a binary's filter itself, from the cases that the binary still has, so it excuses nothing.
+            and (self.is_binary or not process.selection.filtered_out(case))
+            and process.selection.asks_for(case, origin.selection)
         ]
 
     def describe(self) -> str:
-        return f"{self.path} ({counted(len(self.runs), 'process', 'processes')})"
+        return f"{self.path} ({counted(len(self.processes), 'process', 'processes')})"
 
 
 def read_side(path: Path) -> Side:

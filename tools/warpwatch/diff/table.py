@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from itertools import groupby
 
-from warpwatch.diff.outcome import Comparison, Outcome, Verdict
+from warpwatch.diff.verdicts import CaseVerdict, Comparison, Verdict
 from warpwatch.units import format_time
 
 HEADINGS = ("Verdict", "Ratio", "90% interval", "Before", "After", "Clock")
@@ -14,34 +14,34 @@ def summary(comparison: Comparison) -> str:
     return f"{'Pass' if comparison.passed else 'Fail'}: {counts}"
 
 
-def shortlist(comparison: Comparison, limits: Mapping[Verdict, int]) -> tuple[list[Outcome], str]:
-    """The worst outcomes of each verdict (of `faster`, the best), and a sentence on the rest if there are any."""
-    listed: list[Outcome] = []
+def shortlist(comparison: Comparison, limits: Mapping[Verdict, int]) -> tuple[list[CaseVerdict], str]:
+    """The worst cases of each verdict (of `faster`, the best), and a sentence on the rest if there are any."""
+    listed: list[CaseVerdict] = []
     unlisted = []
-    for verdict, group in groupby(comparison.outcomes, key=lambda outcome: outcome.verdict):
-        outcomes = list(group)
-        limit = limits.get(verdict, len(outcomes))
-        listed += outcomes[-limit:] if verdict is Verdict.FASTER else outcomes[:limit]
-        if len(outcomes) > limit:
-            unlisted.append(f"{len(outcomes) - limit} {verdict}")
+    for verdict, group in groupby(comparison.cases, key=lambda case: case.verdict):
+        cases = list(group)
+        limit = limits.get(verdict, len(cases))
+        listed += cases[-limit:] if verdict is Verdict.FASTER else cases[:limit]
+        if len(cases) > limit:
+            unlisted.append(f"{len(cases) - limit} {verdict}")
     return listed, f"Not listed without --all: {', '.join(unlisted)}." if unlisted else ""
 
 
-def cells(outcome: Outcome) -> tuple[str, ...]:
+def cells(case: CaseVerdict) -> tuple[str, ...]:
     """One for each of HEADINGS. None holds text from the user."""
-    change = outcome.change
+    change = case.change
     if change is None:
-        return (outcome.verdict, *[""] * (len(HEADINGS) - 1))
+        return (case.verdict, *[""] * (len(HEADINGS) - 1))
     return (
-        outcome.verdict,
+        case.verdict,
         f"{_ratio(change.ratio)}×",
         f"{_ratio(change.low)}–{_ratio(change.high)}",
         format_time(change.before_ns),
         format_time(change.after_ns),
-        outcome.clock or "plain",
+        case.clock or "plain",
     )
 
 
 def _ratio(ratio: float) -> str:
-    """Fine enough to read against a threshold of 2%."""
+    """With enough digits to compare with a threshold of 2%."""
     return f"{ratio:.3f}" if 0.1 <= ratio < 10 else f"{ratio:.3g}"

@@ -2,7 +2,8 @@
 
 import json
 
-from warpwatch.diff.outcome import Change, Comparison, Verdict
+from warpwatch.analysis.change import Change
+from warpwatch.diff.verdicts import Comparison, Verdict
 
 
 def to_json(comparison: Comparison) -> str:
@@ -14,9 +15,9 @@ def to_json(comparison: Comparison) -> str:
         "warnings": comparison.warnings,
         "counts": {verdict: counts[verdict] for verdict in Verdict},
         "cases": [
-            {"name": outcome.name, "verdict": outcome.verdict, "note": outcome.note, "clock": outcome.clock}
-            | (outcome.change._asdict() if outcome.change else dict.fromkeys(Change._fields))
-            for outcome in comparison.outcomes
+            {"name": case.name, "verdict": case.verdict, "note": case.note, "clock": case.clock}
+            | (case.change._asdict() if case.change else dict.fromkeys(Change._fields))
+            for case in comparison.cases
         ],
     }
     return json.dumps(document, indent=2) + "\n"

@@ -1,40 +1,28 @@
 """A comparison as a comment for a pull request."""
 
-import re
+from functools import partial
 
-from warpwatch.diff.outcome import Comparison, Verdict
 from warpwatch.diff.table import HEADINGS, cells, shortlist, summary
-from warpwatch.errors import printable
+from warpwatch.diff.verdicts import Comparison, Verdict
+from warpwatch.text import markdown_table, markdown_text
 
 # GitHub refuses a comment of more than 65,536 characters.
 _LIMITS = dict.fromkeys(Verdict, 30) | {Verdict.UNSURE: 10, Verdict.SAME: 10, Verdict.NEW: 10, Verdict.SKIPPED: 5}
 
+_code = partial(markdown_text, always_code=True)
+
 
 def to_markdown(comparison: Comparison, list_all: bool) -> str:
-    outcomes, unlisted = shortlist(comparison, {} if list_all else _LIMITS)
-    table = [
-        _row(HEADINGS[0], "Case", *HEADINGS[1:], "Note"),
-        _row("---", "---", "--:", "--:", "--:", "--:", "---", "---"),
-    ]
-    for outcome in outcomes:
-        verdict, *figures = cells(outcome)
-        table.append(_row(verdict, _verbatim(outcome.name), *figures, _verbatim(outcome.note)))
+    cases, unlisted = shortlist(comparison, {} if list_all else _LIMITS)
+    rows = []
+    for case in cases:
+        verdict, *figures = cells(case)
+        rows.append([verdict, _code(case.name), *figures, _code(case.note)])
     paragraphs = [
         f"### {summary(comparison)}",
-        *(f"> **Warning:** {_verbatim(warning)}" for warning in comparison.warnings),
-        f"{_verbatim(comparison.before)} → {_verbatim(comparison.after)}. Thresholds: {comparison.thresholds}.",
-        "\n".join(table),
+        *(f"> **Warning:** {_code(warning)}" for warning in comparison.warnings),
+        f"{_code(comparison.before)} → {_code(comparison.after)}. Thresholds: {comparison.thresholds}.",
+        markdown_table([HEADINGS[0], "Case", *HEADINGS[1:], "Note"], rows, numeric=range(2, 6)),
         unlisted,
     ]
     return "\n\n".join(filter(None, paragraphs)) + "\n"
-
-
-def _row(*row: str) -> str:
-    return "| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |"
-
-
-def _verbatim(text: str) -> str:
-    """A code span: unlike backslashes, it also stops GitHub's @mentions, links and formulas."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    padding = " " if text.strip("` ") != text else ""
-    return f"{fence}{padding}{printable(text)}{padding}{fence}" if text else ""

@@ -1,4 +1,4 @@
-"""A comparison for a terminal or a CI log: one line a case, with the name last so that it is never cut."""
+"""A comparison for a terminal or a CI log: one line per case, with the name last so that it is never cut."""
 
 import io
 
@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
-from warpwatch.diff.outcome import REGRESSIONS, Comparison, Verdict
 from warpwatch.diff.table import HEADINGS, cells, shortlist, summary
-from warpwatch.errors import printable
+from warpwatch.diff.verdicts import REGRESSIONS, Comparison, Verdict
+from warpwatch.text import printable
 
 _LIMITS = {Verdict.UNSURE: 20, Verdict.SAME: 10, Verdict.NEW: 10, Verdict.SKIPPED: 5}
 _BAD, _DOUBTFUL, _GOOD = Style(color="red", bold=True), Style(color="yellow"), Style(color="green", bold=True)
@@ -16,8 +16,8 @@ _STYLES = dict.fromkeys(REGRESSIONS, _BAD) | {Verdict.UNSURE: _DOUBTFUL, Verdict
 
 
 def to_terminal(comparison: Comparison, list_all: bool) -> str:
-    outcomes, unlisted = shortlist(comparison, {} if list_all else _LIMITS)
-    rows = [cells(outcome) for outcome in outcomes]
+    cases, unlisted = shortlist(comparison, {} if list_all else _LIMITS)
+    rows = [cells(case) for case in cases]
     widths = [max(map(len, column)) for column in zip(HEADINGS, *rows, strict=True)]
 
     def aligned(row: tuple[str, ...]) -> str:
@@ -27,9 +27,9 @@ def to_terminal(comparison: Comparison, list_all: bool) -> str:
     lines += map(Segment, [f"Before: {comparison.before}", f"After: {comparison.after}"])
     lines += map(Segment, [f"Thresholds: {comparison.thresholds}", ""])
     lines.append(Segment(f"{aligned(HEADINGS)}  Case", Style(bold=True)))
-    for outcome, row in zip(outcomes, rows, strict=True):
-        note = f"  ({outcome.note})" if outcome.note else ""
-        lines.append(Segment(f"{aligned(row)}  {outcome.name}{note}", _STYLES.get(outcome.verdict)))
+    for case, row in zip(cases, rows, strict=True):
+        note = f"  ({case.note})" if case.note else ""
+        lines.append(Segment(f"{aligned(row)}  {case.name}{note}", _STYLES.get(case.verdict)))
     lines += map(Segment, ["", unlisted] if unlisted else [""])
     lines.append(Segment(summary(comparison), _GOOD if comparison.passed else _BAD))
 

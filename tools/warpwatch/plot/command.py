@@ -4,21 +4,20 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from warpwatch.charts.catalogue import catalogue
+from warpwatch.analysis.sweeps import Sweep, gather_sweeps
 from warpwatch.charts.generic import Choice
-from warpwatch.errors import InputError
-from warpwatch.inputs import add_input_arguments, load_inputs, print_warnings
+from warpwatch.errors import InputError, notify
+from warpwatch.findings.catalogue import catalogue
 from warpwatch.output import write_files
-from warpwatch.plot.numbers import to_csv
-from warpwatch.runs import warnings_about
-from warpwatch.sweeps import Sweep, gather_sweeps
-from warpwatch.units import counted
+from warpwatch.plot.to_csv import to_csv
+from warpwatch.results.overlay import add_overlay_arguments, load_overlay
+from warpwatch.text import counted
 
 CSV_NAME = "plotted.csv"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_input_arguments(parser)
+    add_overlay_arguments(parser)
     add = parser.add_argument
     add("-o", "--output", type=Path, required=True, metavar="DIR", help="the folder for the figures")
     add("--format", choices=("png", "svg", "pdf"), default="png", help="default: %(default)s")
@@ -30,23 +29,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    inputs = load_inputs(args)
-    sweeps = gather_sweeps(inputs.runs)
+    overlay = load_overlay(args)
+    sweeps = gather_sweeps(overlay.files)
     choice = Choice(args.x, args.y, args.baseline)
-    charts = catalogue(inputs, sweeps, choice)
+    charts = catalogue(overlay, sweeps, choice)
     if not charts and sweeps:
         raise InputError(_why_nothing_fits(choice, sweeps))
     if not charts:
-        causes = (f"{run.results.path}: {warning}" for run in inputs.runs for warning in warnings_about(run.results))
-        raise InputError(f"nothing to draw: {'; '.join(causes)}")
+        raise InputError(f"nothing to draw: {'; '.join(overlay.warnings())}")
 
     from warpwatch.charts.draw import draw_chart
 
-    files = {args.output / f"{chart.name}.{args.format}": draw_chart(chart, inputs, args.format) for chart in charts}
+    files = {args.output / f"{chart.name}.{args.format}": draw_chart(chart, overlay, args.format) for chart in charts}
     if args.csv:
-        files[args.output / CSV_NAME] = to_csv(charts, inputs.runs)
+        files[args.output / CSV_NAME] = to_csv(charts, overlay.files)
     write_files(files, args.files)
-    print_warnings(inputs)
+    for warning in overlay.warnings():
+        notify(warning)
     print(f"Wrote {counted(len(charts), 'figure')}{f' and {CSV_NAME}' if args.csv else ''} to {args.output}")
     return 0
 

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from warpwatch.charts.catalogue import catalogue
+from warpwatch.analysis.sweeps import Sweep, gather_sweeps
 from warpwatch.charts.generic import Choice
 from warpwatch.charts.model import Chart
-from warpwatch.families import FAMILIES, QUESTIONS
-from warpwatch.families.parts import Answer
-from warpwatch.inputs import Inputs
+from warpwatch.findings.catalogue import catalogue
+from warpwatch.findings.questions import Answer
+from warpwatch.findings.suite import FAMILIES, QUESTIONS
 from warpwatch.report.tables import Table, case_table, concerns, machine_table
-from warpwatch.runs import warnings_about
-from warpwatch.sweeps import Sweep, gather_sweeps
-from warpwatch.units import listed
+from warpwatch.results.labels import warnings_about
+from warpwatch.results.overlay import Overlay
+from warpwatch.text import joined, listed
 
 _OTHER_CASES = "benchmarks"
 _TIMELINES = "timelines"
@@ -22,53 +22,56 @@ _TIMELINES = "timelines"
 @dataclass(frozen=True)
 class Finding:
     question: str
-    answers: list[tuple[str, Answer]]  # each after its file's label, which is empty if there is only one file
+    answers: list[tuple[str, Answer]]  # each after a label that names its file and axis values, where needed
     chart: Chart
 
 
 @dataclass(frozen=True)
 class Content:
-    inputs: Inputs
+    overlay: Overlay
     title: str
     warnings: list[str]
     findings: list[Finding]
     machine: Table | None
     concerns: list[Table]
     sections: dict[str, list[Chart]]
+    questions: dict[str, str]  # each group's, by the name of its first chart
     tables: list[Table]
 
 
-def gather_content(inputs: Inputs) -> Content:
-    runs = inputs.runs
-    sweeps = gather_sweeps(runs)
-    charts = catalogue(inputs, sweeps, Choice())
-    prefixes = [f"{run.label}: " if len(runs) > 1 else "" for run in runs]
+def gather_content(overlay: Overlay) -> Content:
+    files = overlay.files
+    sweeps = gather_sweeps(files)
+    charts = catalogue(overlay, sweeps, Choice())
+    prefixes = [f"{file.label}: " if len(files) > 1 else "" for file in files]
     return Content(
-        inputs,
-        title=" ".join(filter(None, ["warpwatch report", "on" if runs else "", listed([run.label for run in runs])])),
+        overlay,
+        title=joined("warpwatch report", listed([file.label for file in files]), by=" on "),
         warnings=[
             prefix + warning
-            for prefix, run in zip(prefixes, runs, strict=True)
-            for warning in warnings_about(run.results)
+            for prefix, file in zip(prefixes, files, strict=True)
+            for warning in warnings_about(file.results)
         ],
-        findings=list(_findings(inputs, sweeps, charts)),
-        machine=machine_table(runs) if runs else None,
-        concerns=list(concerns(runs)),
+        findings=list(_findings(overlay, sweeps, charts)),
+        machine=machine_table(files) if files else None,
+        concerns=list(concerns(files)),
         sections=_sections(charts),
-        tables=[case_table(sweep, runs) for sweep in sweeps],
+        questions=_questions(charts),
+        tables=[case_table(sweep, files) for sweep in sweeps],
     )
 
 
-def _findings(inputs: Inputs, sweeps: Sequence[Sweep], charts: Sequence[Chart]) -> Iterator[Finding]:
+def _findings(overlay: Overlay, sweeps: Sequence[Sweep], charts: Sequence[Chart]) -> Iterator[Finding]:
     for question in QUESTIONS:
         for sweep in filter(question.applies_to, sweeps):
-            parts = [(run, sweep.of_run(number)) for number, run in enumerate(inputs.runs)]
-            answers = [
-                (run.label if len(parts) > 1 else "", question.answer(part) if part.cases else Answer("Not measured."))
-                for run, part in parts
-            ]
             own = [chart for chart in charts if chart.sweep is sweep]
-            yield Finding(question.text, answers, next((c for c in own if c.name.endswith(question.chart)), own[0]))
+            shown = next((chart for chart in own if question.chart in chart.name), own[0])
+            yield Finding(question.text, list(question.answers(sweep, overlay.files)), shown)
+
+
+def _questions(charts: Sequence[Chart]) -> dict[str, str]:
+    first_charts = {id(chart.sweep): chart for chart in reversed(charts)}
+    return {chart.name: chart.sweep.question for chart in first_charts.values() if chart.sweep}
 
 
 def _sections(charts: Sequence[Chart]) -> dict[str, list[Chart]]:

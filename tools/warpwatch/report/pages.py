@@ -1,7 +1,7 @@
 """Fills the HTML or the Markdown template, and draws the figures that it shows."""
 
 import base64
-import re
+from collections.abc import Container, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -9,18 +9,15 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from warpwatch import __version__
+from warpwatch.analysis.points import MARGIN
 from warpwatch.charts.draw import draw_chart, draw_panels
-from warpwatch.errors import printable
-from warpwatch.readings import MARGIN
 from warpwatch.report.content import Content
-
-# An underscore inside a word starts no emphasis, and is left readable.
-_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|$&~#]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-+=]")
+from warpwatch.text import markdown_table, markdown_text
 
 
 def html_files(content: Content, path: Path) -> dict[Path, bytes]:
     images = {
-        chart.name: [base64.b64encode(svg).decode() for svg in draw_panels(chart, content.inputs, "svg")]
+        chart.name: [base64.b64encode(svg).decode() for svg in draw_panels(chart, content.overlay, "svg")]
         for charts in content.sections.values()
         for chart in charts
     }
@@ -30,13 +27,14 @@ def html_files(content: Content, path: Path) -> dict[Path, bytes]:
 def markdown_files(content: Content, path: Path) -> dict[Path, bytes]:
     folder = path.with_name(f"{path.stem}_figures")
     charts = [chart for charts in content.sections.values() for chart in charts]
-    figures = {folder / f"{chart.name}.png": draw_chart(chart, content.inputs, "png") for chart in charts}
+    figures = {folder / f"{chart.name}.png": draw_chart(chart, content.overlay, "png") for chart in charts}
     links = {figure.stem: quote(f"{folder.name}/{figure.name}") for figure in figures}
     return {**figures, path: _fill("report.md", content, links, autoescape=False)}
 
 
-def _markdown_text(text: str) -> str:
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", printable(text))
+def _markdown_grid(head: Sequence[str], rows: Sequence[Sequence[str]], numeric: Container[int] = ()) -> str:
+    head, *rows = ([markdown_text(cell) for cell in row] for row in (head, *rows))
+    return markdown_table(head, rows, numeric) + "\n"
 
 
 def _fill(template: str, content: Content, images: dict[str, Any], autoescape: bool) -> bytes:
@@ -48,7 +46,8 @@ def _fill(template: str, content: Content, images: dict[str, Any], autoescape: b
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters["text"] = _markdown_text
+    environment.filters["text"] = markdown_text
+    environment.globals["markdown_grid"] = _markdown_grid
     page = environment.get_template(template).render(
         **vars(content), images=images, version=__version__, margin=f"{MARGIN - 1:.0%}"
     )

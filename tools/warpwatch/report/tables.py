@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from warpwatch.analysis.points import split_by_axes
+from warpwatch.analysis.sweeps import Sweep
 from warpwatch.charts.generic import scale_of
-from warpwatch.names import parse_name
-from warpwatch.reader import Case, Results
-from warpwatch.runs import Run
-from warpwatch.sweeps import Sweep
-from warpwatch.units import counted, format_bandwidth, format_bytes, format_count, format_number, format_time
+from warpwatch.results.labels import LabelledFile
+from warpwatch.results.model import Case, Results
+from warpwatch.results.names import stem_of
+from warpwatch.text import counted, joined
+from warpwatch.units import format_bandwidth, format_bytes, format_count, format_number, format_time
 
 
 def _megahertz(value: float) -> str:
@@ -45,7 +47,7 @@ _MACHINE: dict[str, tuple[str, Callable[[float], str] | None]] = {
     "warpwatch_axes": ("Axes given", None),
     "sampling": ("Sampling", None),
 }
-# Bookkeeping, or said in a warning.
+# These only describe the file, or are already stated in a warning.
 _UNLISTED_KEYS = frozenset(
     {"warpwatch_format", "warpwatch_complete", "warpwatch_stopped", "warpwatch_optimized", "json_schema_version"}
 )
@@ -64,27 +66,27 @@ class Table:
     numeric: range = range(0)  # which columns
 
 
-def machine_table(runs: Sequence[Run]) -> Table:
-    present = dict.fromkeys(key for run in runs for key in run.results.context if key not in _UNLISTED_KEYS)
-    rows = [["File", *(run.results.path.name for run in runs)]]
+def machine_table(files: Sequence[LabelledFile]) -> Table:
+    present = dict.fromkeys(key for file in files for key in file.results.context if key not in _UNLISTED_KEYS)
+    rows = [["File", *(file.results.path.name for file in files)]]
     for key in dict.fromkeys([*(key for key in _MACHINE if key in present), *present]):
         title, format_value = _MACHINE.get(key, (key, None))
         rows.append([title])
-        for run in runs:
-            number = run.results.number(key)
-            rows[-1].append(format_value(number) if format_value and number else run.results.context.get(key, ""))
-    return Table("The machine", ["", *(run.label for run in runs)], rows)
+        for file in files:
+            number = file.results.number(key)
+            rows[-1].append(format_value(number) if format_value and number else file.results.context.get(key, ""))
+    return Table("The machine", ["", *(file.label for file in files)], rows)
 
 
-def concerns(runs: Sequence[Run]) -> Iterator[Table]:
+def concerns(files: Sequence[LabelledFile]) -> Iterator[Table]:
     """A table for each kind of trouble that some case had."""
     tables: dict[tuple[str, str], list[list[str]]] = defaultdict(list)
     cases: Counter[str] = Counter()
-    for run in runs:
-        for kind, column, notes in _troubles(run.results):
-            tables[kind, column] += [[run.label, *line] for line in _condensed(notes)]
+    for file in files:
+        for kind, column, notes in _troubles(file.results):
+            tables[kind, column] += [[file.label, *line] for line in _condensed(notes)]
             cases[kind] += len(notes)
-    first = 0 if len(runs) > 1 else 1
+    first = 0 if len(files) > 1 else 1
     for (kind, column), rows in tables.items():
         if rows:
             head = ["File", "Case", column]
@@ -95,8 +97,7 @@ def _condensed(notes: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Many cases of one variant with the same note, as on a machine with no GPU, take one line."""
     alike = defaultdict(list)
     for name, note in notes.items():
-        group, variant, _ = parse_name(name)
-        alike["/".join(filter(None, [group, variant])), note].append(name)
+        alike[stem_of(name), note].append(name)
     for (variant, note), names in alike.items():
         lines = names if len(names) <= _MOST_ALIKE else [f"{variant}: {counted(len(names), 'case')}"]
         yield from ((line, note) for line in lines)
@@ -107,20 +108,19 @@ def _troubles(results: Results) -> Iterator[tuple[str, str, Mapping[str, str]]]:
     yield "Unsupported", "Reason", results.unsupported
     lost = Counter(name for name in results.unusable if name not in results.failed and name not in results.unsupported)
     yield "No usable time", "Left out", {name: counted(rows, "row") for name, rows in lost.items()}
+    yield "Never reached", "Reason", dict.fromkeys(results.unreached, "the run ended first")
     marked: dict[str, dict[str, str]] = defaultdict(dict)
     for name, case in results.cases.items():
         for mark in case.marks:
-            kind, _, cause = mark.partition(": ")
             spread = f" ± {format_time(case.uncertainty_ns)}" if case.uncertainty_ns else ""
-            marked[kind][name] = format_time(case.time_ns) + spread + (f"; {cause}" if cause else "")
+            marked[mark.name][name] = joined(format_time(case.time_ns) + spread, mark.cause, by="; ")
     yield from ((f"Marked {kind}", "Time", notes) for kind, notes in marked.items())
 
 
-def case_table(sweep: Sweep, runs: Sequence[Run]) -> Table:
+def case_table(sweep: Sweep, files: Sequence[LabelledFile]) -> Table:
     variants = {variant: place for place, variant in enumerate(sweep.variants)}
-    cases = sorted(
-        sweep.cases, key=lambda entry: ([entry[1].axes[axis] for axis in sweep.axes], variants[entry[1].variant])
-    )
+    parts = split_by_axes(sweep.cases, sweep.axes, lambda entry: entry[1].axes)
+    cases = [entry for _, part in parts for entry in sorted(part, key=lambda entry: variants[entry[1].variant])]
 
     def column(title: str, cell: Callable[[Case], str]) -> list[str]:
         return [title, *(cell(case) for _, case in cases)]
@@ -131,8 +131,8 @@ def case_table(sweep: Sweep, runs: Sequence[Run]) -> Table:
         return column(title, lambda case: "" if (value := value_of(case)) is None else format_value(value))
 
     words = [column("Variant", lambda case: case.variant)]
-    if len(runs) > 1:
-        words.append(["File", *(runs[run].label for run, _ in cases)])
+    if len(files) > 1:
+        words.append(["File", *(files[file].label for file, _ in cases)])
     numbers = [
         *([axis, *(format_count(case.axes[axis]) for _, case in cases)] for axis in sweep.axes),
         figures("Time", lambda case: case.time_ns, format_time),
@@ -145,7 +145,7 @@ def case_table(sweep: Sweep, runs: Sequence[Run]) -> Table:
         ),
     ]
     numbers = [cells for cells in numbers if any(cells[1:])]
-    label = column("Clock and marks", lambda case: ", ".join(filter(None, [case.clock, *case.marks])))
+    label = column("Clock and marks", lambda case: joined(case.clock, *map(str, case.marks)))
     head, *rows = zip(*words, *numbers, *([label] if any(label[1:]) else []), strict=True)
     title = f"{sweep.title}: {counted(len(rows), 'row')}"
     return Table(title, head, rows, range(len(words), len(words) + len(numbers)))

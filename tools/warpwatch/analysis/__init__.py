@@ -1,0 +1,1 @@
+"""Rows into sweeps, ratios and statistics."""

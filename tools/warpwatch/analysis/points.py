@@ -1,0 +1,159 @@
+"""The small table that figures and findings are both computed from, so that they cannot disagree."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from warpwatch.results.model import Axes, AxisValue, Mark
+
+# Two times closer than this factor count as level, however narrow their intervals are.
+MARGIN = 1.05
+
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """One number of one case, such as its time or a speedup, with its spread from `low` to `high`."""
+
+    file: int  # its place among the files that are drawn together
+    variant: str
+    axes: Axes
+    value: float
+    low: float
+    high: float
+    marks: tuple[Mark, ...] = ()
+    clock: str | None = None
+
+    def on(self, axis: str) -> float:
+        """Its value on an axis that is known to be numeric."""
+        value = self.axes[axis]
+        assert not isinstance(value, str)
+        return value
+
+    @property
+    def place(self) -> tuple[int, frozenset[tuple[str, AxisValue]]]:
+        """Equal for points that differ only in their variant."""
+        return self.file, frozenset(self.axes.items())
+
+    @property
+    def is_gain(self) -> bool:
+        """Whether a speedup exceeds the margin, with its whole spread above 1."""
+        return self.value > MARGIN and self.low > 1
+
+    def scaled(self, factor: float) -> "Point":
+        return replace(self, value=self.value * factor, low=self.low * factor, high=self.high * factor)
+
+    def divided_by(self, other: "Point") -> "Point":
+        """Both must be positive. The spread is the widest that theirs allow."""
+        value, low, high = self.value / other.value, self.low / other.high, self.high / other.low
+        return replace(self, value=value, low=low, high=high, marks=marks_of([self, other]))
+
+    def speedup_over(self, baseline: "Point") -> "Point":
+        return replace(baseline.divided_by(self), variant=self.variant, axes=self.axes, clock=self.clock)
+
+    def beats(self, other: "Point") -> bool:
+        """Whether this cost is clearly the lower."""
+        return other.value > MARGIN * self.value and other.low > self.high
+
+
+class Points(tuple[Point, ...]):
+    def plus(self, *others: "Points") -> "Points":
+        return Points(point for points in (self, *others) for point in points)
+
+    @property
+    def variants(self) -> list[str]:
+        return list(dict.fromkeys(point.variant for point in self))
+
+    def values(self, axis: str) -> list[float]:
+        """Those of a numeric axis, rising."""
+        return sorted({point.on(axis) for point in self})
+
+    def along(self, axis: str) -> list[Point]:
+        return sorted(self, key=lambda point: point.on(axis))
+
+    def where(self, wanted: Callable[[Point], bool]) -> "Points":
+        return Points(filter(wanted, self))
+
+    def of(self, *variants: str) -> "Points":
+        return self.where(lambda point: point.variant in variants)
+
+    def without(self, *variants: str) -> "Points":
+        return self.where(lambda point: point.variant not in variants)
+
+    def at(self, axis: str, *values: AxisValue) -> "Points":
+        return self.where(lambda point: point.axes[axis] in values)
+
+    def at_min(self, axis: str) -> "Points":
+        return self.at(axis, *self.values(axis)[:1])
+
+    def at_max(self, axis: str) -> "Points":
+        return self.at(axis, *self.values(axis)[-1:])
+
+    def first(self) -> Point | None:
+        return self[0] if self else None
+
+    def highest(self) -> Point:
+        return max(self, key=lambda point: point.value)
+
+    def named(self, template: str) -> "Points":
+        """With each variant renamed; `{}` stands for its old name."""
+        return Points(replace(point, variant=template.format(point.variant)) for point in self)
+
+    def split(self, axes: Sequence[str]) -> list[tuple[Axes, "Points"]]:
+        """One part for each combination of the axes' values."""
+        return [(values, Points(part)) for values, part in split_by_axes(self, axes, lambda point: point.axes)]
+
+    def by_file(self) -> list["Points"]:
+        files = sorted({point.file for point in self})
+        return [Points(point for point in self if point.file == file) for file in files]
+
+    def paired_with(self, others: "Points") -> list[tuple[Point, Point]]:
+        """Each point with the one of `others` that has the same file and axis values, where there is one."""
+        by_place = {other.place: other for other in others}
+        return [(point, by_place[point.place]) for point in self if point.place in by_place]
+
+    def paired_by_case(self, others: "Points") -> list[tuple[Point, Point]]:
+        """As `paired_with`, but the variant must be the same too."""
+        return [pair for variant in self.variants for pair in self.of(variant).paired_with(others.of(variant))]
+
+    def speedup_over(self, baseline: "Points") -> "Points":
+        return Points(point.speedup_over(other) for point, other in self.paired_with(baseline))
+
+    def best_speedup_over(self, baseline: "Points") -> "Points":
+        """The best variant's at each place. A clear gain ranks first, so that one noisy row cannot hide it."""
+        rising = sorted(self.speedup_over(baseline), key=lambda speedup: (speedup.is_gain, speedup.value))
+        return Points({speedup.place: speedup for speedup in rising}.values())
+
+
+def split_by_axes(
+    items: Iterable[_Item], axes: Sequence[str], axes_of: Callable[[_Item], Axes]
+) -> list[tuple[Axes, list[_Item]]]:
+    """One part for each combination of the axes' values. Numbers rise, and strings keep the file's order."""
+    parts = defaultdict(list)
+    for item in items:
+        parts[tuple(axes_of(item)[axis] for axis in axes)].append(item)
+    first_seen = {value: rank for rank, value in enumerate(dict.fromkeys(value for key in parts for value in key))}
+    ordered = sorted(parts, key=lambda key: [first_seen[value] if isinstance(value, str) else value for value in key])
+    return [(dict(zip(axes, key, strict=True)), parts[key]) for key in ordered]
+
+
+def marks_of(points: Iterable[Point]) -> tuple[Mark, ...]:
+    return tuple(dict.fromkeys(mark for point in points for mark in point.marks))
+
+
+def leaders(costs: Points) -> list[Point]:
+    """The lowest cost, then those that it does not clearly beat."""
+    rising = sorted(costs, key=lambda point: point.value)
+    return [point for point in rising if point is rising[0] or not rising[0].beats(point)]
+
+
+def lasting_from(curve: Sequence[Point], holds: Callable[[Point], bool]) -> Point | None:
+    """The first point of a curve from which `holds` is true all the way to the curve's end."""
+    start = None
+    for point in reversed(curve):
+        if not holds(point):
+            break
+        start = point
+    return start

@@ -1,0 +1,1 @@
+"""Each family's questions, answers and figures."""

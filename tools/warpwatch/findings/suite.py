@@ -1,0 +1,34 @@
+"""Lists the suite's families and questions. Each family has a module of its own."""
+
+from warpwatch.findings import events, graphs, launch, own_graphs, speedup, streams, sync
+
+FAMILIES = {
+    "speedup": speedup.GROUPS,
+    "events": events.GROUPS,
+    "sync": sync.GROUPS,
+    "streams": streams.GROUPS,
+    "launch": launch.GROUPS,
+    "graphs": graphs.GROUPS,
+}
+
+# In the order of the report.
+QUESTIONS = (
+    speedup.WHEN_GPU_WINS,
+    speedup.ALL_CORES,
+    launch.COST,
+    graphs.BREAK_EVEN,
+    streams.HOW_MANY,
+    speedup.MOVING_DATA,
+    streams.LINK,
+    sync.WHICH_WAIT,
+    events.WHICH_CLOCK,
+    own_graphs.WOULD_IT_HELP,
+)
+
+GROUPS = {group.name: group for family in FAMILIES.values() for group in family}
+
+AXIS_LABELS = {
+    "n": "n (float32 elements)",
+    "kernel_us": "kernel_us (how long the kernel spins, µs)",
+    "left_us": "kernel_us − host_us (µs)",
+}

@@ -1,0 +1,1 @@
+"""Files into rows: the readers of result files and timelines."""

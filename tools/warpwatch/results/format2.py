@@ -1,0 +1,105 @@
+"""Reads and checks what format 2 adds to Google Benchmark's JSON. docs/json.md describes it."""
+
+from collections import defaultdict
+from functools import partial
+from typing import Any, TypeVar
+
+from warpwatch.errors import InputError
+from warpwatch.results.json_file import finite_number
+from warpwatch.results.model import CLOCKS, Axes, AxisValue, Case, Mark, Row, RowFacts, Selection
+from warpwatch.text import joined
+
+_AXIS_TYPES = {"integer": (int,), "float": (int, float), "string": (str,)}
+_JSON_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
+
+_Value = TypeVar("_Value")
+
+
+class Groups:
+    """The context's `warpwatch_groups`. Two may share a name, so a row's group is found by its axes too."""
+
+    def __init__(self, context: dict[str, Any]) -> None:
+        self._declared: dict[tuple[str, frozenset[str]], list[tuple[str, dict[str, str]]]] = defaultdict(list)
+        where = "warpwatch_groups"
+        for group in _list_of(dict, context, where, "the context"):
+            types = {
+                _field(str, axis, "name", where): _one_of(tuple(_AXIS_TYPES), axis, "type", where)
+                for axis in _list_of(dict, group, "axes", where)
+            }
+            question = _field(str, group, "question", where)
+            self._declared[_field(str, group, "name", where), frozenset(types)].append((question, types))
+
+    def row_facts(self, name: str, row: Row) -> RowFacts | None:
+        """None for a plain Google Benchmark row."""
+        if "warpwatch" not in row:
+            return None
+        where = f"row {name}"
+        data = _field(dict, row, "warpwatch", where)
+        group, variant = _field(str, data, "group", where), _field(str, data, "variant", where)
+        axes = {axis: _axis_value(value, axis, where) for axis, value in _field(dict, data, "axes", where).items()}
+        marks = tuple(
+            Mark(_field(str, mark, "name", where), _field(str, {"cause": ""} | mark, "cause", where))
+            for mark in _list_of(dict, data, "marks", where)
+        )
+        clock = _one_of(CLOCKS, data, "clock", where)
+        return RowFacts(group, variant, axes, clock, marks, self._question(group, axes, where))
+
+    def _question(self, group: str, axes: Axes, where: str) -> str:
+        """Empty for a group that is not declared, as when the rows of two files were joined by hand."""
+        declared = self._declared.get((group, frozenset(axes)), [])
+        questions = [
+            question
+            for question, types in declared
+            if all(type(value) in _AXIS_TYPES[types[axis]] for axis, value in axes.items())
+        ]
+        if declared and not questions:
+            raise _malformed(where, "its axis values are not of the types in warpwatch_groups")
+        return joined(*dict.fromkeys(questions), by=" ")
+
+
+def selection(context: dict[str, Any]) -> Selection:
+    where = "warpwatch_selection"
+    data = _field(dict, context, where, "the context")
+    flags = _field(dict, data, "axes", where)
+    return Selection(
+        dict.fromkeys(_list_of(str, data, "cases", where)),
+        partial(_is_left_out, frozenset(_list_of(str, data, "left_out", where))),
+        {axis: [_axis_value(value, axis, where) for value in _field(list, flags, axis, where)] for axis in flags},
+    )
+
+
+def _is_left_out(left_out: frozenset[str], case: Case) -> bool:
+    """An entry is a whole name, or `group/variant/` for every case of that variant."""
+    # Longer prefixes count too, because format 1 gives a variant such as `tile:16` as an axis.
+    shortest = len(joined(case.group, case.variant, by="/"))
+    prefixes = (case.name[: end + 1] for end in range(shortest, len(case.name)) if case.name[end] == "/")
+    return case.name in left_out or not left_out.isdisjoint(prefixes)
+
+
+def _field(kind: type[_Value], data: dict[str, Any], key: str, where: str) -> _Value:
+    if not isinstance(value := data.get(key), kind):
+        raise _malformed(where, f'"{key}" must be {_JSON_NAMES[kind]}')
+    return value
+
+
+def _list_of(kind: type[_Value], data: dict[str, Any], key: str, where: str) -> list[_Value]:
+    items = _field(list, data, key, where)
+    if not all(isinstance(item, kind) for item in items):
+        raise _malformed(where, f'each entry of "{key}" must be {_JSON_NAMES[kind]}')
+    return items
+
+
+def _one_of(choices: tuple[str, ...], data: dict[str, Any], key: str, where: str) -> str:
+    if data.get(key) not in choices:
+        raise _malformed(where, f'"{key}" must be one of {", ".join(choices)}')
+    return str(data[key])
+
+
+def _axis_value(value: object, axis: str, where: str) -> AxisValue:
+    if isinstance(value, str) or (isinstance(value, int | float) and finite_number(value) is not None):
+        return value
+    raise _malformed(where, f"a value of the axis {axis} must be a finite number or a string")
+
+
+def _malformed(where: str, fault: str) -> InputError:
+    return InputError(f"malformed warpwatch data in {where}: {fault}")

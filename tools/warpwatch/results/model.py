@@ -1,0 +1,115 @@
+"""What a result file holds, whichever format it was written in."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+from warpwatch.results.json_file import finite_number
+from warpwatch.text import joined
+
+CLOCKS = ("device", "span", "host")
+
+Row = dict[str, Any]  # one entry of the JSON's "benchmarks"
+AxisValue = float | str
+Axes = Mapping[str, AxisValue]
+
+
+class Mark(NamedTuple):
+    """A doubt attached to a row, such as `noisy`."""
+
+    name: str
+    cause: str = ""
+
+    def __str__(self) -> str:
+        return joined(self.name, self.cause, by=": ")
+
+
+class RowFacts(NamedTuple):
+    """What a row says besides its numbers. These are the same as the fields of `Case`."""
+
+    group: str
+    variant: str
+    axes: Axes
+    clock: str | None = None
+    marks: tuple[Mark, ...] = ()
+    question: str = ""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One benchmark with at least one usable time. `cpu_ns` and the counters are medians over its repetitions."""
+
+    name: str
+    group: str
+    variant: str
+    axes: Axes
+    clock: str | None  # one of CLOCKS, or None for a plain Google Benchmark case
+    marks: tuple[Mark, ...]  # those of any repetition
+    question: str  # the one that its group asks, if the file records it
+    times_ns: tuple[float, ...]  # one per repetition, all above 0; only the median if the file has just aggregates
+    cpu_ns: float | None
+    counters: dict[str, float]
+
+    @property
+    def time_ns(self) -> float:
+        return median(self.times_ns)
+
+    @property
+    def uncertainty_ns(self) -> float | None:
+        """Half the width of the 95% interval of one repetition's time."""
+        return self.counters.get("uncertainty_ns")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which cases a run was asked for. By default, as for other suites, nothing is known to be left out."""
+
+    cases: Mapping[str, None] | None = None  # the selected names in order, if the file lists them
+    filtered_out: Callable[[Case], bool] = lambda case: False
+    axes: Mapping[str, Sequence[AxisValue]] = field(default_factory=dict)  # the --axis flags
+
+    def asks_for(self, case: Case, origin: "Selection") -> bool:
+        """Whether this run should have a row for a case of another run, whose selection is `origin`.
+
+        The filter is not considered. A value that the other run got from `--axis` need not be among the defaults,
+        so it counts only if it was given again.
+        """
+        if self.cases is not None and (case.name in self.cases or case.clock is None):
+            return True  # --axis does not apply to plain cases
+        return all(
+            value in self.axes[axis] if axis in self.axes else axis not in origin.axes
+            for axis, value in case.axes.items()
+        )
+
+
+@dataclass(frozen=True)
+class Results:
+    """One file. A name stands in at most one of `cases`, `failed`, `unsupported` and `unreached`."""
+
+    path: Path
+    context: dict[str, str] = field(default_factory=dict)  # as text, without lists, `failed:` and `unsupported:` keys
+    cases: dict[str, Case] = field(default_factory=dict)  # by name, in the suite's order
+    failed: dict[str, str] = field(default_factory=dict)  # name to message: `failed:` keys and error rows
+    unsupported: dict[str, str] = field(default_factory=dict)  # name to reason: `unsupported:` keys and skipped rows
+    unusable: tuple[str, ...] = ()  # a name for each row that gave no time, error rows and skipped rows included
+    unreached: tuple[str, ...] = ()  # selected cases of which the file says nothing more
+    selection: Selection = field(default_factory=Selection, compare=False)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every selected case was tried. Other suites do not record it, so their files count as complete."""
+        return "warpwatch_format" not in self.context or self.context.get("warpwatch_complete") == "true"
+
+    @property
+    def is_unoptimised(self) -> bool:
+        return self.context.get("warpwatch_optimized") == "false"
+
+    def number(self, key: str) -> float | None:
+        """A context value, if it is a positive number."""
+        try:
+            value = finite_number(float(self.context.get(key, "")))
+        except ValueError:
+            return None
+        return value if value and value > 0 else None
