@@ -41,6 +41,17 @@ if(NOT TARGET benchmark::benchmark)
   FetchContent_MakeAvailable(benchmark)
 endif()
 
+# Only its headers are used, and only inside the library.
+if(NOT TARGET fmt::fmt-header-only)
+  find_package(fmt 9 QUIET)
+endif()
+if(NOT TARGET fmt::fmt-header-only)
+  set(FMT_INSTALL OFF)
+  FetchContent_Declare(fmt GIT_REPOSITORY https://github.com/fmtlib/fmt.git
+                       GIT_TAG 11.2.0 GIT_SHALLOW ON)
+  FetchContent_MakeAvailable(fmt)
+endif()
+
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(PROJECT_IS_TOP_LEVEL)

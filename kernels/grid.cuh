@@ -7,8 +7,8 @@ namespace warpwatch::kernels {
 
 constexpr unsigned default_block = 256;
 
-// Enough blocks to fill any current GPU, for kernels that stride over the rest.
-constexpr unsigned full_grid = 2048;
+// A kernel with a grid-stride loop gets no more blocks than this, which keeps any current GPU busy.
+constexpr unsigned most_striding_blocks = 2048;
 
 __host__ __device__ inline unsigned blocks_for(std::size_t threads,
                                                unsigned block = default_block) {
@@ -16,7 +16,8 @@ __host__ __device__ inline unsigned blocks_for(std::size_t threads,
 }
 
 __host__ __device__ inline unsigned striding_blocks_for(std::size_t threads) {
-  return threads < std::size_t{full_grid} * default_block ? blocks_for(threads) : full_grid;
+  return threads < std::size_t{most_striding_blocks} * default_block ? blocks_for(threads)
+                                                                     : most_striding_blocks;
 }
 
 // 64 bits wide, for sizes past 2^31.
@@ -26,12 +27,12 @@ __device__ inline std::size_t thread_index() {
 
 template <class Visit>
 __device__ void for_each_index(std::size_t n, Visit visit) {
-  // Unrolling needs the trip count, and that 64-bit division outlasts a short kernel's work.
+  // Unrolling needs the trip count, a 64-bit division that takes longer than a short kernel's work.
 #pragma unroll 1
   for (std::size_t i = thread_index(); i < n; i += std::size_t{gridDim.x} * blockDim.x) visit(i);
 }
 
-// Older PTX runs on a newer GPU, with the newer instructions compiled out. So ask the kernel.
+// The GPU's own version does not tell: a newer GPU also runs older PTX, which lacks the newer code.
 template <class Kernel>
 bool is_built_for_sm90(Kernel kernel) {
   cudaFuncAttributes attributes{};

@@ -1,5 +1,5 @@
-#include "grid.cuh"
-#include "inputs.hpp"
+#include "kernels/grid.cuh"
+#include "kernels/inputs.hpp"
 
 namespace warpwatch::kernels {
 namespace {

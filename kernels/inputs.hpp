@@ -10,7 +10,7 @@ namespace warpwatch::kernels {
 
 enum class Input : std::uint32_t { a = 0x9e3779b9, b = 0x7f4a7c15 };
 
-// A float holds 24 bits exactly, so whole numbers can travel as fractions of 2^24.
+// A float holds 24 bits exactly, so a 24-bit integer is stored as that integer divided by 2^24.
 __host__ __device__ inline float from_bits(std::uint32_t bits) {
   return static_cast<float>(static_cast<int>(bits & 0xffffffU)) * 0x1p-24F;
 }

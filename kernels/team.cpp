@@ -1,10 +1,6 @@
-#include "team.hpp"
-
-#include <sched.h>
+#include "kernels/team.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <limits>
 #include <utility>
 
 #ifdef __x86_64__
@@ -24,30 +20,7 @@ void wait_until(const Condition& holds) {
   }
 }
 
-int count_allowed_cores() {
-  cpu_set_t allowed{};
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return static_cast<int>(std::thread::hardware_concurrency());  // more than the set can hold
-}
-
 }  // namespace
-
-// A container's quota stops all threads for tens of milliseconds once more than that many have run.
-int cores_in_quota(const std::string& cgroup) {
-  long quota = 0;  // stays at or below 0 for "max" and -1, which mean no quota
-  long period = 0;
-  if (!(std::ifstream(cgroup + "/cpu.max") >> quota >> period)) {
-    std::ifstream(cgroup + "/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream(cgroup + "/cpu/cpu.cfs_period_us") >> period;
-  }
-  if (quota <= 0 || period <= 0) return std::numeric_limits<int>::max();
-  return static_cast<int>(std::max(quota / period, 1L));
-}
-
-int count_cores() {
-  static const int cores = std::min(count_allowed_cores(), cores_in_quota("/sys/fs/cgroup"));
-  return cores;
-}
 
 Team::Team(int size) : seats_(size) {
   for (int index = 1; index < size; ++index) {

@@ -1,6 +1,6 @@
-// Threads for work that lasts microseconds. OpenMP's barrier waits, spinning, for every thread, so
-// with one core busy elsewhere a 70 us loop reads 8 ms. Here the caller takes over the part of a
-// thread that has not started, and whoever waits gives up the core.
+// A pool of threads for work that lasts microseconds. OpenMP's barrier spins until every thread has
+// arrived, so with one core busy elsewhere a 70 us loop takes 8 ms. Here the caller does the part
+// of any thread that has not started, and a waiting thread yields its core.
 #pragma once
 
 #include <atomic>
@@ -8,17 +8,12 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
-#include <string>
 #include <thread>
 #include <vector>
 
 namespace warpwatch::kernels {
 
-// Those that this process may keep busy.
-int count_cores();
-int cores_in_quota(const std::string& cgroup);
-
-// Its threads poll while it lives, so it should not outlive the work.
+// Its threads poll for work, and so keep their cores busy, until it is destroyed.
 class Team {
  public:
   explicit Team(int size);

@@ -9,24 +9,36 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(unit-tests
-  unit/axes_test.cpp unit/cpu_kernels_test.cpp unit/host_memory_test.cpp unit/options_test.cpp
-  unit/row_test.cpp unit/sampling_test.cpp unit/timeline_test.cpp)
-target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench)
+  unit/axes_test.cpp unit/cpu_kernels_test.cpp unit/host_limits_test.cpp unit/options_test.cpp
+  unit/row_test.cpp unit/selection_test.cpp unit/timeline_test.cpp)
+target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench/harness)
 # GoogleTest comes first, so that its main() is the one taken.
-target_link_libraries(unit-tests PRIVATE GTest::gtest_main warpwatch_suite_support)
+target_link_libraries(unit-tests PRIVATE GTest::gtest_main warpwatch_suite_helpers fmt::fmt-header-only)
 add_test(NAME unit COMMAND unit-tests)
 
 add_executable(gpu-tests gpu/add_test.cpp gpu/chain_test.cpp gpu/late_producer.cu gpu/main.cpp)
-target_link_libraries(gpu-tests PRIVATE GTest::gtest warpwatch_suite_support)
+target_link_libraries(gpu-tests PRIVATE GTest::gtest warpwatch_suite_helpers)
 add_test(NAME gpu_kernels COMMAND gpu-tests)
+
+# The measuring core, linked with nothing above it.
+set(core warpwatch_text warpwatch_cuda warpwatch_measure)
+add_executable(core-tests core/clock_choice_test.cpp core/measurement_test.cpp core/sampling_test.cpp)
+target_link_libraries(core-tests PRIVATE GTest::gtest_main ${core})
+add_test(NAME core COMMAND core-tests)
+
+add_executable(gpu-core-tests gpu/measurement_test.cpp gpu/main.cpp ${PROJECT_SOURCE_DIR}/kernels/spin/spin.cu)
+target_include_directories(gpu-core-tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(gpu-core-tests PRIVATE GTest::gtest ${core})
+add_test(NAME gpu_core COMMAND gpu-core-tests)
 
 # Users' programs, good and bad, that the tests in cli/ run.
 add_executable(cpu-cases programs/cpu_cases.cpp)
 add_executable(gpu-cases programs/gpu_cases.cu)
-target_link_libraries(cpu-cases PRIVATE warpwatch::warpwatch)
-target_link_libraries(gpu-cases PRIVATE warpwatch::warpwatch)
+add_executable(own-main programs/own_main.cpp)
 add_executable(stock-main programs/stock_main.cpp)
-target_link_libraries(stock-main PRIVATE warpwatch::warpwatch)
+foreach(program cpu-cases gpu-cases own-main stock-main)
+  target_link_libraries(${program} PRIVATE warpwatch::warpwatch)
+endforeach()
 find_file(cublas_header cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
 if(cublas_header)
   add_executable(library-cases programs/library_cases.cu)
@@ -44,5 +56,5 @@ add_pytest(gpu_bodies tests/cli/test_gpu_bodies.py)
 add_pytest(gpu_suite tests/cli/test_gpu_suite.py)
 
 # Alone, or they would find each other on the GPU.
-set_tests_properties(gpu_kernels gpu_bodies gpu_suite PROPERTIES
+set_tests_properties(gpu_core gpu_kernels gpu_bodies gpu_suite PROPERTIES
   LABELS gpu RUN_SERIAL ON SKIP_RETURN_CODE 77)

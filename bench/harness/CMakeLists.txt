@@ -1,30 +1,67 @@
-add_library(warpwatch STATIC
-  array.cpp axes.cpp calibration.cpp case.cpp console.cpp context.cpp default_main.cpp document.cpp
-  google_benchmark.cpp gpu_watch.cpp graph.cpp help.cpp host_memory.cpp inspection.cpp
-  instrument_kernels.cu instruments.cpp interruption.cpp options.cpp output_file.cpp outputs.cpp
-  progress.cpp registry.cpp row.cpp run.cpp runner.cpp sampler.cpp statistics.cpp stopping_rule.cpp
-  testbed.cpp text.cpp timeline.cpp)
+include(layers/layers.cmake)
+
+# What users link. It is one archive of all the rooms, so they need neither the rooms' targets nor fmt.
+add_library(warpwatch STATIC driver/default_main.cpp)
 add_library(warpwatch::warpwatch ALIAS warpwatch)
 set_target_properties(warpwatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # The public headers are C++17, because CMake 3.25.1 cannot ask nvcc for C++20.
-target_compile_features(warpwatch PUBLIC cxx_std_17 cuda_std_17 PRIVATE cxx_std_20)
+target_compile_features(warpwatch PUBLIC cxx_std_17 cuda_std_17)
 target_include_directories(warpwatch
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(warpwatch PUBLIC benchmark::benchmark CUDA::cudart_static)
 
-# A project that names no build type would get a harness whose own overhead shows in host times.
-target_compile_options(warpwatch PRIVATE $<$<CONFIG:>:-O2>)
-set_source_files_properties(context.cpp PROPERTIES
-  COMPILE_DEFINITIONS WARPWATCH_BUILD_TYPE="$<CONFIG>")
+# Adds the folder `name` as the target warpwatch_<name>. It may use the rooms added before it, and
+# not the <angled> headers in the variable `headers_above`.
+function(add_room name)
+  list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE sources)
+  list(TRANSFORM rooms PREPEND warpwatch_ OUTPUT_VARIABLE targets_below)
+  set(target warpwatch_${name})
+  add_library(${target} OBJECT ${sources})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON OPTIMIZE_DEPENDENCIES ON)
+  target_compile_features(${target} PUBLIC cxx_std_20 cuda_std_17)
+  target_include_directories(${target} PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${target} PUBLIC ${targets_below} CUDA::cudart_static fmt::fmt-header-only)
+  # A project that names no build type would get a harness whose own overhead shows in host times.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
+  target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:${target}>)
+
+  list(APPEND rooms ${name})
+  set(rooms ${rooms} PARENT_SCOPE)
+  warpwatch_check_includes(warpwatch ${CMAKE_CURRENT_SOURCE_DIR}/${name} "${rooms}" ${headers_above})
+  warpwatch_check_links(warpwatch ${name} "${targets_below};${target}")
+endfunction()
+
+set(rooms "")
+set(driver_headers "benchmark/" "warpwatch/run" "warpwatch/warpwatch")
+
+set(headers_above ${driver_headers} "warpwatch/case" "warpwatch/group" "c?signal")
+add_room(text text.cpp)
+add_room(cuda array.cpp device.cpp graph.cpp host_limits.cpp)
+add_room(measure
+  calibration.cpp clock_choice.cpp gpu_watch.cpp inspection.cpp instrument_kernels.cu instruments.cpp
+  measurement.cpp sampler.cpp statistics.cpp stopping_rule.cpp timing.cpp)
+
+set(headers_above ${driver_headers})
+add_room(cases axes.cpp case.cpp registry.cpp row.cpp runner.cpp selection.cpp tracer.cpp)
+add_room(output
+  chrome_trace.cpp console.cpp context.cpp csv.cpp json.cpp messages.cpp output_file.cpp outputs.cpp)
+
+set(headers_above "")
+add_room(driver
+  google_benchmark/reporting.cpp google_benchmark/selecting.cpp help.cpp interruption.cpp options.cpp
+  run.cpp)
+target_link_libraries(warpwatch_driver PUBLIC benchmark::benchmark)
 
 # At each build, not at configuration: the commit moves without CMake noticing.
 add_custom_target(warpwatch_build_info
   COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -DROOT=${PROJECT_SOURCE_DIR}
-          -P ${CMAKE_CURRENT_SOURCE_DIR}/build_info.cmake
-  BYPRODUCTS build_info.hpp VERBATIM)
-add_dependencies(warpwatch warpwatch_build_info)
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/output/build_info.cmake
+  BYPRODUCTS generated/output/build_info.hpp VERBATIM)
+add_dependencies(warpwatch_output warpwatch_build_info)
+set_source_files_properties(output/context.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated
+  COMPILE_DEFINITIONS WARPWATCH_BUILD_TYPE="$<CONFIG>")
 
 if(PROJECT_IS_TOP_LEVEL)
   include(CMakePackageConfigHelpers)

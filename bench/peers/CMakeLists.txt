@@ -1,13 +1,13 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/peers)
 
-add_library(peer_workloads STATIC workloads.cu)
-target_link_libraries(peer_workloads PUBLIC warpwatch_kernels warpwatch::warpwatch)
+add_library(peer_kernels STATIC timed_kernels.cu)
+target_link_libraries(peer_kernels PUBLIC warpwatch_kernels warpwatch::warpwatch)
 
 add_executable(by-warpwatch by_warpwatch.cpp)
-target_link_libraries(by-warpwatch PRIVATE peer_workloads)
+target_link_libraries(by-warpwatch PRIVATE peer_kernels)
 
 add_executable(by-cupti by_cupti.cpp)
-target_link_libraries(by-cupti PRIVATE peer_workloads CUDA::cupti)
+target_link_libraries(by-cupti PRIVATE peer_kernels CUDA::cupti)
 set(programs warpwatch-bench by-warpwatch by-cupti)
 
 # NVBench's wheel, cuda-bench, carries its C++ library.
@@ -20,7 +20,7 @@ if(EXISTS ${nvbench}/lib/libnvbench.so)
   add_executable(by-nvbench by_nvbench.cu)
   target_include_directories(by-nvbench SYSTEM PRIVATE ${nvbench}/include)
   target_link_libraries(by-nvbench PRIVATE ${nvbench}/lib/libnvbench_main.a
-                        ${nvbench}/lib/libnvbench.so peer_workloads)
+                        ${nvbench}/lib/libnvbench.so peer_kernels)
   # NVBench's library finds the driver's NVML when it runs.
   target_link_options(by-nvbench PRIVATE LINKER:--allow-shlib-undefined)
   list(APPEND programs by-nvbench)
@@ -32,7 +32,7 @@ foreach(name_and_work "before;1000" "after;1032")
   list(POP_FRONT name_and_work name work)
   add_executable(slowdown-${name} slowdown.cpp)
   target_compile_definitions(slowdown-${name} PRIVATE WORK=${work})
-  target_link_libraries(slowdown-${name} PRIVATE warpwatch_suite_support)
+  target_link_libraries(slowdown-${name} PRIVATE warpwatch_suite_helpers)
   list(APPEND programs slowdown-${name})
 endforeach()
 

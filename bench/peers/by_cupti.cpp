@@ -1,4 +1,4 @@
-// Prints the profiler's record of each workload: "name cold ns ns ...". A process of its own,
+// Prints the profiler's record of each kernel: "name cold ns ns ...". A process of its own,
 // because CUPTI slows every launch, even after it is turned off.
 #include <cupti.h>
 
@@ -7,8 +7,9 @@
 #include <mutex>
 #include <utility>
 #include <warpwatch/array.hpp>
+#include <warpwatch/gpu.hpp>
 
-#include "workloads.hpp"
+#include "timed_kernels.hpp"
 
 namespace warpwatch::peers {
 namespace {
@@ -52,14 +53,12 @@ std::vector<std::uint64_t> take_durations() {
 
 void print_records() {
   constexpr std::size_t samples = 200;
-  int l2_bytes = 0;
-  WARPWATCH_CHECK(cudaDeviceGetAttribute(&l2_bytes, cudaDevAttrL2CacheSize, 0));
-  const DeviceArray<char> filler(std::size_t{2} * l2_bytes);
+  const DeviceArray<char> filler(std::size_t{2} * device_attribute(cudaDevAttrL2CacheSize, 0));
   const Stream stream;
   check_cupti(cuptiActivityRegisterCallbacks(give_buffer, read_buffer));
   check_cupti(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
-  for (const Workload& workload : workloads()) {
-    const Body body = workload.allocate();
+  for (const TimedKernel& timed : timed_kernels()) {
+    const Body body = timed.allocate();
     body(stream);
     WARPWATCH_CHECK(cudaDeviceSynchronize());
     for (const int cold : {0, 1}) {
@@ -70,8 +69,8 @@ void print_records() {
         WARPWATCH_CHECK(cudaStreamSynchronize(stream));
       }
       const std::vector<std::uint64_t> records = take_durations();
-      if (records.size() != samples) throw std::runtime_error(workload.name + " is not one kernel");
-      std::cout << workload.name << ' ' << cold;
+      if (records.size() != samples) throw std::runtime_error(timed.name + " is not one kernel");
+      std::cout << timed.name << ' ' << cold;
       for (const std::uint64_t duration : records) std::cout << ' ' << duration;
       std::cout << '\n';
     }

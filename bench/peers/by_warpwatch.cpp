@@ -1,11 +1,11 @@
-// The workloads on our clocks, and the CPU's peak arithmetic.
+// The timed kernels on our clocks, and the CPU's peak arithmetic.
 #include <array>
 #include <cmath>
 #include <warpwatch/warpwatch.hpp>
 
-#include "team.hpp"
-#include "widest_vectors.hpp"
-#include "workloads.hpp"
+#include "kernels/team.hpp"
+#include "kernels/widest_vectors.hpp"
+#include "timed_kernels.hpp"
 
 namespace warpwatch::peers {
 namespace {
@@ -26,7 +26,7 @@ WARPWATCH_WIDEST_VECTORS float multiply_add_in_registers(float start) {
 }
 
 void peak_arithmetic(Case& c) {
-  kernels::Team team(kernels::count_cores());
+  kernels::Team team(usable_cores());
   const int pieces = 32 * team.size();
   c.items(static_cast<double>(pieces) * lanes * rounds);
   c.time([&](cudaStream_t) {
@@ -37,14 +37,14 @@ void peak_arithmetic(Case& c) {
   });
 }
 
-void register_workload(const Workload& workload) {
-  const auto time = [workload](Case& c) {
-    const Body body = workload.allocate();
+void register_kernel(const TimedKernel& timed) {
+  const auto time = [timed](Case& c) {
+    const Body body = timed.allocate();
     const Stopwatch stopwatch;
     c.time(body);
     c.counter("wall_ns", stopwatch.elapsed().count());
   };
-  Group("peers/" + workload.name, "How long is this kernel?", WARPWATCH_DETAIL_OPTIMIZED)
+  Group("peers/" + timed.name, "How long is this kernel?")
       .warm_and_cold()
       .variant("device", time)
       .variant("plain", time, Clock::span);
@@ -56,8 +56,8 @@ WARPWATCH("limits/cpu", "How many FMAs can all cores do?").cpu_variant("peak", p
 }  // namespace warpwatch::peers
 
 int main(int argc, char** argv) {
-  for (const auto& workload : warpwatch::peers::workloads()) {
-    warpwatch::peers::register_workload(workload);
+  for (const auto& timed : warpwatch::peers::timed_kernels()) {
+    warpwatch::peers::register_kernel(timed);
   }
   return warpwatch::run(argc, argv);
 }

@@ -1,5 +1,5 @@
 // One kernel whose work is fixed at build time. Two builds that differ by 3% test `warpwatch diff`.
-#include "support/operands.hpp"
+#include "suite/checked_kernels/operands.hpp"
 
 namespace warpwatch::suite {
 namespace {

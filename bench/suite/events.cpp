@@ -1,10 +1,13 @@
 // What do events cost, do they tell the truth, and what does ordering work with them cost?
 //
 // Expect a host clock with no wait to see only the launch, and every other plain way of timing to
-// add microseconds, which matters until kernels are a hundred times longer than that.
-#include "support/axes.hpp"
-#include "support/chain_data.hpp"
-#include "support/spinners.hpp"
+// add a few microseconds, which matters for any kernel under a few hundred.
+#include <map>
+
+#include "suite/axes.hpp"
+#include "suite/checked_kernels/chain.hpp"
+#include "suite/checked_kernels/spinners.hpp"
+#include "suite/counters.hpp"
 
 namespace warpwatch::suite {
 namespace {
@@ -51,18 +54,18 @@ WARPWATCH("events/call", "What does each event call cost the host?")
     .variant("synchronize", on_finished_event<cudaEventSynchronize>, Clock::host)
     .variant("elapsed", elapsed, Clock::host);
 
-// What a kernel takes beyond its spin, from the slope between two graphs of such kernels: the
-// fixed costs of the clock cancel, so the answer owes nothing to the clocks that are on trial.
+// What a kernel takes beyond its spin. It comes from graphs of such kernels, so the fixed costs of
+// the clocks under test play no part in it. Every variant gets the same figure.
 Nanoseconds start_and_end_of(Nanoseconds spin, Case& c) {
-  constexpr int kernels = 64;
-  const Spinners spinner(1, spin);
-  const auto time_graph_of = [&](int count) {
-    const GraphExec graph(Graph(c.stream(), [&](cudaStream_t stream) {
-      for (int i = 0; i < count; ++i) spinner.launch(0, stream);
-    }));
-    return c.measure(Clock::device, [&](cudaStream_t stream) { graph.launch(stream); });
-  };
-  return (time_graph_of(2 * kernels) - time_graph_of(kernels)) / kernels - spin;
+  static std::map<Nanoseconds, Nanoseconds> measured;
+  if (!measured.contains(spin)) {
+    const Spinners spinner(1, spin);
+    const Nanoseconds length = time_per_graph_step(
+        c.stream(), 64, [&](int, cudaStream_t stream) { spinner.launch(0, stream); },
+        [&](const Body& graph) { return c.measure(Clock::device, graph); });
+    measured[spin] = length - spin;
+  }
+  return measured[spin];
 }
 
 template <bool host_waits>

@@ -4,8 +4,9 @@
 // replays, as long as the kernels are short.
 #include <optional>
 
-#include "support/axes.hpp"
-#include "support/chain_data.hpp"
+#include "suite/axes.hpp"
+#include "suite/checked_kernels/chain.hpp"
+#include "suite/counters.hpp"
 
 namespace warpwatch::suite {
 namespace {
@@ -21,11 +22,6 @@ void verify_graph(const GraphExec& exec, const Chain& chain, cudaStream_t stream
   chain.restart(stream);
   launch_and_wait(exec, stream);
   chain.verify();
-}
-
-void report_gpu_time(Case& c, const GraphExec& exec) {
-  const auto launch = [&](cudaStream_t stream) { exec.launch(stream); };
-  c.counter("gpu_ns", c.measure(Clock::device, launch).count());
 }
 
 struct BuiltGraph {
@@ -98,7 +94,7 @@ void first_launch(Case& c) {
   };
   c.counter("replay_ns", c.measure(Clock::host, replay).count());
   c.counter("direct_ns", c.measure(Clock::host, direct).count());
-  report_gpu_time(c, *exec);
+  report_gpu_time(c, [&](cudaStream_t stream) { exec->launch(stream); });
 }
 
 WARPWATCH("graphs/setup", "What does each stage of making a graph cost?")
@@ -145,7 +141,7 @@ Group::Function with_new_argument(void (*update)(GraphExec&, const BuiltGraph&, 
       launch_and_wait(exec, stream);
       c.lap("run_ns");
     });
-    report_gpu_time(c, exec);
+    report_gpu_time(c, [&](cudaStream_t stream) { exec.launch(stream); });
   };
 }
 

@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <warpwatch/run.hpp>
 
-#include "support/cold_start.hpp"
+#include "suite/launch/cold_start.hpp"
 
 int main(int argc, char** argv) {
   if (argc == 3 && argv[1] == warpwatch::suite::cold_start_flag) {

@@ -1,16 +1,17 @@
 // What decides how long a wait takes, and which wait should I use?
 //
-// A wait is what remains of the kernel plus a floor. Waits that spin are quick and burn a core;
-// waits that sleep are cheap and late.
+// A wait lasts as long as the kernel still runs, plus a fixed few microseconds. A wait that spins
+// returns soonest and keeps a core busy; one that sleeps frees the core and returns later.
 #include <semaphore.h>
 
 #include <ctime>
 
-#include "inputs.hpp"
-#include "support/axes.hpp"
-#include "support/operands.hpp"
-#include "support/spinners.hpp"
-#include "support/verify.hpp"
+#include "kernels/inputs.hpp"
+#include "suite/axes.hpp"
+#include "suite/checked_kernels/operands.hpp"
+#include "suite/checked_kernels/spinners.hpp"
+#include "suite/checked_kernels/verify.hpp"
+#include "suite/counters.hpp"
 
 namespace warpwatch::suite {
 namespace {
@@ -30,7 +31,7 @@ void launch_work_wait(Case& c) {
     WARPWATCH_CHECK(cudaDeviceSynchronize());
     c.lap("wait_ns");
   });
-  c.counter("gpu_ns", c.measure(Clock::device, launch).count());
+  report_gpu_time(c, launch);
 }
 
 WARPWATCH("sync/wait", "How long is cudaDeviceSynchronize after host_us of host work?")
@@ -38,15 +39,15 @@ WARPWATCH("sync/wait", "How long is cudaDeviceSynchronize after host_us of host 
     .axis("host_us", {0, 10, 30, 100, 300}, microseconds_limits)
     .variant("spin", launch_work_wait, Clock::host);
 
-template <int passes>
+template <int times>
 void add_and_wait(Case& c) {
   const DeviceOperands device(size_on(c, "n"));
   const Add& add = device.add();
-  const auto launch = [&](cudaStream_t stream) { kernels::add_in_passes(add, passes, stream); };
+  const auto launch = [&](cudaStream_t stream) { kernels::add_repeatedly(add, times, stream); };
   c.check([&] {
     verify(add.c, add.n, Memory::device, [](std::size_t i) {
       float sum = kernels::input_at(kernels::Input::a, i);
-      for (int pass = 0; pass < passes; ++pass) sum += kernels::input_at(kernels::Input::b, i);
+      for (int done = 0; done < times; ++done) sum += kernels::input_at(kernels::Input::b, i);
       return sum;
     });
   });
@@ -56,10 +57,10 @@ void add_and_wait(Case& c) {
     WARPWATCH_CHECK(cudaDeviceSynchronize());
     c.lap("wait_ns");
   });
-  c.counter("gpu_ns", c.measure(Clock::device, launch).count());
+  report_gpu_time(c, launch);
 }
 
-WARPWATCH("sync/add", "How long is the wait for an add done once, or really done ten times?")
+WARPWATCH("sync/add", "How long is the wait for a kernel that adds once, or ten times?")
     .axis("n", powers_of_two(10, 26, 2), n_limits)
     .variant("once", add_and_wait<1>, Clock::host)
     .variant("ten_times", add_and_wait<10>, Clock::host);
@@ -83,7 +84,7 @@ class SignallingKernel {
   std::uint32_t launches_ = 0;
 };
 
-// The whole process's, so that the driver's threads count too.
+// The CPU time per call of the body. It is the whole process's, so the driver's threads count too.
 Nanoseconds cpu_time_of(const Body& body, cudaStream_t stream) {
   const std::clock_t before = std::clock();
   const Stopwatch stopwatch;
@@ -103,8 +104,7 @@ void time_wait(Case& c, Wait wait) {
   };
   const Nanoseconds time = c.time(launch_and_wait);
   c.counter("cpu_burn_ns", cpu_time_of(launch_and_wait, c.stream()).count());
-  const Nanoseconds gpu = c.measure(Clock::device, [&](cudaStream_t s) { kernel.launch(s); });
-  c.counter("gpu_ns", gpu.count());
+  const Nanoseconds gpu = report_gpu_time(c, [&](cudaStream_t stream) { kernel.launch(stream); });
   c.counter("delay_ns", (time - gpu).count());
 }
 
@@ -150,7 +150,7 @@ void by_host_func(Case& c) {
 
 void by_mapped_flag(Case& c) {
   time_wait(c, [](cudaStream_t stream, const SignallingKernel& kernel) {
-    // After a fault the flag never comes, and a wait reports why.
+    // After a fault the flag is never written. Stop polling then, and let a real wait report it.
     for (const Stopwatch stopwatch; !kernel.has_ended();) {
       if (stopwatch.elapsed() < kernel.duration() + 1s) continue;
       WARPWATCH_CHECK(cudaStreamSynchronize(stream));

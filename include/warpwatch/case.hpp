@@ -15,10 +15,12 @@ namespace harness {
 struct CaseState;
 }
 
-// Whether the traced activities of one name can run at the same time.
+// Whether traced activities of one name can run at the same time, as small kernels do, or one after
+// another, as copies in one direction do.
 enum class Sharing { overlaps, takes_turns };
 
-// One repetition of one case. A variant allocates, says what it wants, and calls time() once.
+// One pass of one case. A variant allocates, sets any reset, check and counters, and calls time()
+// once.
 class Case {
  public:
   explicit Case(harness::CaseState& state) : state_(state) {}
@@ -29,15 +31,15 @@ class Case {
   // The stream that the body will get.
   [[nodiscard]] cudaStream_t stream() const;
 
-  // What one run of the body moves or does, reported as a rate and as a share of `peak_per_second`.
-  // On the device clock the peak for bytes is DRAM's unless one is given.
+  // What one call of the body moves or does, reported as a rate and as a share of
+  // `peak_per_second`. On the device clock the peak for bytes is DRAM's unless one is given.
   void bytes(double count, double peak_per_second = 0);
   void items(double count, double peak_per_second = 0);
 
-  // Runs untimed before every run of the body, and before the L2 flush.
+  // Runs untimed before every call of the body, and before the L2 flush.
   void reset(Body reset);
 
-  // Runs after the body's first run and after its last sample, with the GPU idle. It fails the
+  // Runs after the body's first call and after its last sample, with the GPU idle. It fails the
   // case by throwing or by returning false.
   template <class Check>
   void check(Check is_right) {
@@ -58,12 +60,13 @@ class Case {
   // Warms up, samples the body on the variant's clock, and returns the row's Time.
   Nanoseconds time(const Body& body);
 
-  // In place of time(), for what only the variant can clock, such as another process. There is no
-  // warm-up, and `samples` holds unless --benchmark_min_time is given.
+  // In place of time(), for times that only the variant can take, such as another process's. There
+  // is no warm-up, and it takes `samples` samples unless --benchmark_min_time is given.
   Nanoseconds time_reported(int samples, const std::function<Nanoseconds()>& take_sample);
 
-  // Times something else, to put in a counter. It runs no reset, flush, check or inspection,
-  // and gives the span in place of the device time where the gate cannot be used.
+  // Briefly times another body, such as one stage of the work, for a counter. It runs no reset,
+  // flush, check or inspection, and falls back from the device clock to span if the body waits for
+  // the GPU.
   [[nodiscard]] Nanoseconds measure(Clock clock, const Body& body) const;
 
   void counter(const std::string& name, double value);

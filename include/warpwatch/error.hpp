@@ -37,8 +37,8 @@ inline void check_cuda(cudaError_t status, const char* call) {
   if (status != cudaSuccess) throw CudaError(status, call);
 }
 
-// A <<<>>> launch returns nothing: its error waits in cudaGetLastError. "Not ready" is only the
-// answer to an earlier query.
+// A <<<>>> launch returns nothing: its error waits in cudaGetLastError. cudaErrorNotReady is no
+// failure: an earlier cudaStreamQuery or cudaEventQuery left it there.
 inline void check_launch() {
   const cudaError_t status = cudaGetLastError();
   if (status != cudaErrorNotReady) check_cuda(status, "a kernel launch or an unchecked call");

@@ -26,4 +26,11 @@ class GraphExec : public Handle<cudaGraphExec_t, cudaGraphExecDestroy> {
   void launch(cudaStream_t stream) const { WARPWATCH_CHECK(cudaGraphLaunch(*this, stream)); }
 };
 
+// The mean time of the steps that queue_step(0) to queue_step(steps - 1) queue. It is the slope
+// between a graph that runs them once and one that runs them twice, so whatever fixed cost `time`
+// adds to a graph's launch cancels.
+Nanoseconds time_per_graph_step(cudaStream_t stream, int steps,
+                                const std::function<void(int, cudaStream_t)>& queue_step,
+                                const std::function<Nanoseconds(const Body&)>& time);
+
 }  // namespace warpwatch

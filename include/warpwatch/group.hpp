@@ -7,6 +7,12 @@
 #include <vector>
 #include <warpwatch/case.hpp>
 
+#if defined(__OPTIMIZE__) && !defined(__CUDACC_DEBUG__)
+#define WARPWATCH_DETAIL_OPTIMIZED true
+#else
+#define WARPWATCH_DETAIL_OPTIMIZED false
+#endif
+
 namespace warpwatch {
 
 using Values = std::vector<std::int64_t>;
@@ -28,8 +34,9 @@ class Group {
  public:
   using Function = std::function<void(Case&)>;
 
-  // Use the WARPWATCH macro.
-  Group(std::string name, std::string question, bool optimized);
+  // Registers the group, at any time before run(). The last argument is best left alone: its
+  // default notes whether the caller's file is compiled with optimisation.
+  Group(std::string name, std::string question, bool optimized = WARPWATCH_DETAIL_OPTIMIZED);
 
   Group& axis(std::string name, Values values, Limits limits = {});
 
@@ -55,15 +62,11 @@ class Group {
 
 }  // namespace warpwatch
 
-#if defined(__OPTIMIZE__) && !defined(__CUDACC_DEBUG__)
-#define WARPWATCH_DETAIL_OPTIMIZED true
-#else
-#define WARPWATCH_DETAIL_OPTIMIZED false
-#endif
 #define WARPWATCH_DETAIL_JOIN(a, b) a##b
 #define WARPWATCH_DETAIL_NAME(count) WARPWATCH_DETAIL_JOIN(warpwatch_group_, count)
 
+// Registers a group from outside any function:
 // WARPWATCH("family/group", "what it asks").axis("n", {1024}).variant("name", function);
 #define WARPWATCH(name, question)                                                       \
   [[maybe_unused]] static const ::warpwatch::Group WARPWATCH_DETAIL_NAME(__COUNTER__) = \
-      ::warpwatch::Group(name, question, WARPWATCH_DETAIL_OPTIMIZED)
+      ::warpwatch::Group(name, question)

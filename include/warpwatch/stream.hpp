@@ -54,7 +54,7 @@ class SideStreams {
 
   [[nodiscard]] std::size_t size() const { return streams_.size(); }
 
-  // Wraps around, to deal any number of jobs over the streams.
+  // Wraps around, so that any number of jobs are spread evenly over the streams.
   cudaStream_t operator[](std::size_t job) const { return streams_[job % streams_.size()]; }
 
   void fork(cudaStream_t from) const {

@@ -8,7 +8,7 @@ using Nanoseconds = std::chrono::duration<double, std::nano>;
 
 enum class Clock {
   device,  // how long the GPU works, as a profiler would show it
-  span,    // how long the work takes, with the gaps that the host leaves
+  span,    // the same, plus any time that the GPU waits for the host to queue the work
   host,    // how long the body takes to return
 };
 

@@ -10,5 +10,6 @@
 #include <warpwatch/gpu.hpp>
 #include <warpwatch/graph.hpp>
 #include <warpwatch/group.hpp>
+#include <warpwatch/host.hpp>
 #include <warpwatch/run.hpp>
 #include <warpwatch/stream.hpp>

@@ -13,6 +13,7 @@ import pytest
 BUILD = Path(os.environ.get("WARPWATCH_BUILD", "build")).resolve()
 SUITE = BUILD / "bin/warpwatch-bench"
 CPU_CASES = BUILD / "tests/cpu-cases"
+OWN_MAIN = BUILD / "tests/own-main"
 GPU_CASES = BUILD / "tests/gpu-cases"
 LIBRARY_CASES = BUILD / "tests/library-cases"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
@@ -27,7 +28,7 @@ def short(name):
 
 
 @dataclass
-class Run:
+class Finished:
     status: int
     stdout: str
     stderr: str
@@ -50,7 +51,7 @@ class Run:
 def run(*command, env=None, **options):
     start = time.monotonic()
     done = subprocess.run(command, env=os.environ | (env or {}), capture_output=True, text=True, timeout=600, **options)
-    return Run(done.returncode, done.stdout, done.stderr, time.monotonic() - start)
+    return Finished(done.returncode, done.stdout, done.stderr, time.monotonic() - start)
 
 
 def measure(program, pattern, *flags, env=None):

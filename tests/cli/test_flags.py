@@ -76,7 +76,7 @@ def test_the_context_says_how_the_run_was_made():
     result = measure(CPU_CASES, "good/wait/plain", *flags, env={"CUDA_MODULE_LOADING": "EAGER", "CUDA_HOME": "/x"})
     context = result.json["context"]
     assert result.stderr == ""
-    assert (context["warpwatch_format"], context["warpwatch_complete"]) == ("1", "true")
+    assert (context["warpwatch_format"], context["warpwatch_complete"]) == ("2", "true")
     assert (context["warpwatch_filter"], context["warpwatch_axes"]) == ("good/wait/plain", "us=16")
     assert (context["branch"], context["env:CUDA_MODULE_LOADING"]) == ("mine", "EAGER")
     assert "env:CUDA_HOME" not in context

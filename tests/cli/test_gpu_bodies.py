@@ -61,6 +61,8 @@ def test_a_body_that_the_gate_does_not_fit_moves_to_span_and_says_why(timed, bod
     row = timed[f"body/{body}"]
     assert row["label"].startswith("span")
     assert mark in row["label"]
+    assert row["warpwatch"]["clock"] == "span"
+    assert any(f"{each['name']}: {each.get('cause')}".startswith(mark) for each in row["warpwatch"]["marks"])
     assert row["real_time"] > least_ns
 
 

@@ -48,6 +48,11 @@ def test_nsight_compute_picks_out_one_case():
     assert "(16, 1, 1)x(256, 1, 1)" in result.stdout
 
 
+def test_a_time_that_the_variant_takes_itself_is_marked_when_launches_block():
+    rows = measure(SUITE, "launch/first/context", "--benchmark_min_time=1x", env={"CUDA_LAUNCH_BLOCKING": "1"}).rows
+    assert [mark["name"] for mark in rows["launch/first/context"]["warpwatch"]["marks"]] == ["slowed"]
+
+
 def test_no_cold_row_passes_the_dram_peak():
     rows = measure(SUITE, "speedup/kernel/.*/cold:1", *axes(n="2^20,2^21,2^22,2^23,2^24")).rows
     assert 0.3 < max(row["bytes_peak_share"] for row in rows.values()) <= 1

@@ -2,10 +2,10 @@
 
 #include <random>
 
-#include "inputs.hpp"
-#include "support/operands.hpp"
-#include "support/stager.hpp"
-#include "support/verify.hpp"
+#include "kernels/inputs.hpp"
+#include "suite/checked_kernels/operands.hpp"
+#include "suite/checked_kernels/verify.hpp"
+#include "suite/speedup/stager.hpp"
 
 namespace warpwatch::suite {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <map>
 
-#include "device_launch.hpp"
+#include "kernels/device_launch/device_launch.hpp"
 #include "late_producer.hpp"
-#include "support/chain_data.hpp"
-#include "support/device_launches.hpp"
-#include "support/verify.hpp"
+#include "suite/checked_kernels/chain.hpp"
+#include "suite/checked_kernels/verify.hpp"
+#include "suite/launch/device_launches.hpp"
 
 namespace warpwatch::suite {
 namespace {

@@ -1,7 +1,7 @@
 #include <warpwatch/global_timer.cuh>
 
-#include "grid.cuh"
-#include "inputs.hpp"
+#include "kernels/grid.cuh"
+#include "kernels/inputs.hpp"
 #include "late_producer.hpp"
 
 using namespace warpwatch;

@@ -1,11 +1,11 @@
-#include "harness/axes.hpp"
+#include "cases/axes.hpp"
 
 #include <gtest/gtest.h>
 
 #include <numeric>
 #include <random>
 
-#include "harness/status.hpp"
+#include "cases/bad_input.hpp"
 
 namespace warpwatch::harness {
 namespace {

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <random>
 
-#include "add_cpu.hpp"
-#include "chain.hpp"
-#include "support/operands.hpp"
-#include "support/verify.hpp"
-#include "team.hpp"
+#include "kernels/add/add_cpu.hpp"
+#include "kernels/chain/chain.hpp"
+#include "kernels/team.hpp"
+#include "suite/checked_kernels/operands.hpp"
+#include "suite/checked_kernels/verify.hpp"
 
 namespace warpwatch::suite {
 namespace {
@@ -57,7 +57,7 @@ TEST(CpuAdd, AStreamingCopyIsACopy) {
 }
 
 TEST(Team, RunsEachPartOnceARoundEvenWithMoreThreadsThanCores) {
-  kernels::Team team(2 * kernels::count_cores() + 1);
+  kernels::Team team(2 * usable_cores() + 1);
   std::vector<int> runs(team.size());
   for (int round = 0; round < 2000; ++round) team.run([&](int part) { ++runs[part]; });
   EXPECT_EQ(runs, std::vector<int>(team.size(), 2000));

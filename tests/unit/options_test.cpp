@@ -1,10 +1,11 @@
-#include "harness/options.hpp"
+#include "driver/options.hpp"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "harness/status.hpp"
+#include "cases/bad_input.hpp"
+#include "driver/status.hpp"
 
 namespace warpwatch::harness {
 namespace {
@@ -52,14 +53,14 @@ TEST(Options, OurFlagsTakeTheirValueEitherWay) {
   const Options options = parse({"--axis", "n=1", "--axis=n=2", "--device", "3", "--timeline=t"});
   EXPECT_EQ(options.axes.at("n"), (Values{1, 2}));
   EXPECT_EQ(options.device, 3);
-  EXPECT_EQ(options.timeline, "t");
+  EXPECT_EQ(options.destinations.timeline_file, "t");
 }
 
 TEST(Options, AFlagOutranksAVariable) {
   const Options options = parse({"--benchmark_out=flag.json"},
                                 {{"BENCHMARK_OUT", "variable.json"}, {"BENCHMARK_FORMAT", "csv"}});
-  EXPECT_EQ(options.out, "flag.json");
-  EXPECT_EQ(options.format, Format::csv);
+  EXPECT_EQ(options.destinations.results_file, "flag.json");
+  EXPECT_EQ(options.destinations.standard_output_format, Format::csv);
 }
 
 TEST(Options, OtherFlagsAreForwarded) {

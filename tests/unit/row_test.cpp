@@ -1,10 +1,10 @@
-#include "harness/row.hpp"
+#include "cases/row.hpp"
 
 #include <gtest/gtest.h>
 
 #include <warpwatch/compare.hpp>
 
-#include "harness/text.hpp"
+#include "text/text.hpp"
 
 namespace warpwatch::harness {
 namespace {
@@ -14,11 +14,12 @@ TEST(Label, StartsWithTheClockAndCarriesEveryDoubt) {
   timing.clock = Clock::span;
   timing.time.centre = 100;
   timing.time.uncertainty = 1;
-  EXPECT_EQ(label_of(timing).text(), "span");
+  const auto text = [&] { return Label{timing.clock, marks_of(timing)}.text(); };
+  EXPECT_EQ(text(), "span");
   timing.time.uncertainty = 6;
   timing.condition = {900, true, true};
-  timing.why_not_device = "why";
-  EXPECT_EQ(label_of(timing).text(), "span, noisy, not device: why, shared, throttled");
+  timing.why_not_device = Obstacle::host_function;
+  EXPECT_EQ(text(), "span, noisy, not device: the body queues a host function, shared, throttled");
 }
 
 TEST(Throttling, IsAFallFromCalibrationOrFromTheNominalClock) {
@@ -28,7 +29,7 @@ TEST(Throttling, IsAFallFromCalibrationOrFromTheNominalClock) {
 }
 
 TEST(Counters, CannotShadowAField) {
-  for (const char* name : {"threads", "real_time", "p50_ns", "", "two\nlines"}) {
+  for (const char* name : {"threads", "real_time", "p50_ns", "warpwatch", "", "two\nlines"}) {
     EXPECT_THROW(require_free_counter_name(name), std::logic_error) << name;
   }
   EXPECT_NO_THROW(require_free_counter_name("cpu_threads"));

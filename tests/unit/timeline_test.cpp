@@ -1,4 +1,4 @@
-#include "harness/timeline.hpp"
+#include "output/chrome_trace.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,171 @@
+#include <nvtx3/nvToolsExt.h>
+
+#include <cmath>
+#include <utility>
+#include <warpwatch/case.hpp>
+
+#include "cases/case_state.hpp"
+#include "cases/row.hpp"
+#include "measure/measurement.hpp"
+#include "text/text.hpp"
+
+namespace warpwatch {
+namespace harness {
+namespace {
+
+Testbed& testbed_of(const CaseState& state) {
+  if (state.testbed != nullptr) return *state.testbed;
+  throw std::logic_error("a cpu_variant has no GPU; register it with variant()");
+}
+
+void require_before_time(const CaseState& state, const char* call) {
+  if (state.time_was_called) throw std::logic_error(formatted("call {} before time()", call));
+}
+
+// Returns the settings for the case's own measurement.
+Settings begin_timing(CaseState& state) {
+  if (std::exchange(state.time_was_called, true)) {
+    throw std::logic_error("a variant calls time() once; use measure(), or another variant");
+  }
+  if (state.testbed != nullptr) state.free_gpu_bytes_while_timing = free_gpu_bytes();
+  return {.clock = state.spec.variant.clock,
+          .cold = state.spec.is_cold(),
+          .inspect = state.inspect,
+          .as_graph = state.spec.variant.replays_graph,
+          .sampling = state.settings.sampling,
+          .before_sample = state.settings.throw_if_interrupted};
+}
+
+Nanoseconds finish_timing(Measurement& measurement, CaseState& state) {
+  Timing& timing = state.timing.emplace(measurement.finish());
+  for (const auto& [name, lap_ns] : timing.laps_ns) Case(state).counter(name, lap_ns);
+  // A variant that reports gpu_ns itself leaves its work running on purpose.
+  if (state.counters.contains("gpu_ns")) timing.unfinished_work.reset();
+  return Nanoseconds(timing.time.centre);
+}
+
+Rate make_rate(double count, double peak_per_second) {
+  if (count >= 0 && peak_per_second >= 0 && std::isfinite(count + peak_per_second)) {
+    return {count, peak_per_second};
+  }
+  throw std::logic_error("bytes() and items() take finite counts from 0; check for an overflow");
+}
+
+void run_for_profiler(Measurement& measurement, const CaseState& state) {
+  measurement.run_once([&](const Body& body, cudaStream_t stream) {
+    // A start/end range, unlike push/pop, also covers what other threads launch.
+    const nvtxRangeId_t range = nvtxRangeStartA(state.spec.name.c_str());
+    body(stream);
+    if (state.testbed != nullptr) wait_for_gpu();
+    nvtxRangeEnd(range);
+  });
+}
+
+void record_timeline(Measurement& measurement, CaseState& state) {
+  // Twice, because the first recording is slowed by creating the events.
+  for (int i = 0; i < 2; ++i) {
+    measurement.run_once([&](const Body& body, cudaStream_t stream) {
+      state.timeline = state.tracer.record(body, stream);
+    });
+  }
+  state.timeline->case_name = state.spec.row_name();
+  state.timeline->undisturbed = Nanoseconds(state.timing->time.centre);
+}
+
+}  // namespace
+}  // namespace harness
+
+using namespace harness;
+using namespace std::chrono_literals;
+
+std::int64_t Case::axis(std::string_view name) const {
+  if (const auto value = state_.spec.axis(name)) return *value;
+  throw std::logic_error(
+      formatted("the group has no axis {}; add it with axis()", in_quotes(name)));
+}
+
+const Gpu& Case::gpu() const { return testbed_of(state_).gpu; }
+
+cudaStream_t Case::stream() const { return testbed_of(state_).instruments.stream(); }
+
+void Case::bytes(double count, double peak_per_second) {
+  state_.bytes = make_rate(count, peak_per_second);
+}
+
+void Case::items(double count, double peak_per_second) {
+  state_.items = make_rate(count, peak_per_second);
+}
+
+void Case::reset(Body reset) {
+  require_before_time(state_, "reset()");
+  state_.workload.reset = std::move(reset);
+}
+
+void Case::set_check(std::function<void()> check) {
+  require_before_time(state_, "check()");
+  state_.workload.check = std::move(check);
+}
+
+void Case::skip_inspection() {
+  require_before_time(state_, "skip_inspection()");
+  state_.inspect = false;
+}
+
+Nanoseconds Case::time(const Body& body) {
+  const Settings settings = begin_timing(state_);
+  Workload workload = state_.workload;
+  workload.body = body;
+  Measurement measurement(state_.testbed, std::move(workload), settings);
+  if (state_.settings.profile) {
+    run_for_profiler(measurement, state_);
+    return {};
+  }
+  const Nanoseconds time = finish_timing(measurement, state_);
+  if (state_.settings.record_timeline && state_.tracer.saw_activity() && !settings.as_graph) {
+    record_timeline(measurement, state_);
+  }
+  return time;
+}
+
+Nanoseconds Case::time_reported(int samples, const std::function<Nanoseconds()>& take_sample) {
+  Settings settings = begin_timing(state_);
+  if (settings.clock != Clock::host || samples < 1) {
+    throw std::logic_error("time_reported() needs Clock::host and at least one sample");
+  }
+  if (state_.settings.profile) settings.sampling = {.count = 1};
+  if (!settings.sampling.time && !settings.sampling.count) settings.sampling.count = samples;
+  Workload workload = state_.workload;
+  workload.self_timed = take_sample;
+  Measurement measurement(state_.testbed, std::move(workload), settings);
+  return finish_timing(measurement, state_);
+}
+
+Nanoseconds Case::measure(Clock clock, const Body& body) const {
+  if (state_.settings.profile) return {};
+  Measurement measurement(state_.testbed, {.body = body},
+                          {.clock = clock,
+                           .inspect = false,
+                           .sampling = {.time = 3ms},
+                           .before_sample = state_.settings.throw_if_interrupted});
+  return Nanoseconds(measurement.finish().time.centre);
+}
+
+void Case::counter(const std::string& name, double value) {
+  require_free_counter_name(name);
+  if (state_.settings.profile) return;
+  if (!std::isfinite(value)) {
+    throw std::logic_error(formatted(
+        "the counter {} is not a finite number; look for a division by 0", in_quotes(name)));
+  }
+  state_.counters[name] = value;
+}
+
+void Case::lap(std::string_view name) { state_.workload.laps->end_lap(name); }
+
+void Case::begin_activity(cudaStream_t stream, std::string_view name, Sharing sharing) {
+  state_.tracer.begin(stream, name, sharing);
+}
+
+void Case::end_activity(cudaStream_t stream) { state_.tracer.end(stream); }
+
+}  // namespace warpwatch

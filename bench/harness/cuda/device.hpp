@@ -1,0 +1,29 @@
+// What the CUDA runtime says about a GPU, and what it takes to leave one ready for more work.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <warpwatch/gpu.hpp>
+
+namespace warpwatch::harness {
+
+// 0 if CUDA does not work here.
+int count_gpus();
+
+// Makes the GPU this thread's current one, and returns its facts.
+Gpu select_gpu(int ordinal);
+
+// Throws if the GPU's work has failed. `what` names that work in the message.
+inline void wait_for_gpu(const char* what = "the body's work") {
+  check_cuda(cudaDeviceSynchronize(), what);
+}
+
+double free_gpu_bytes();
+
+// The driver wipes freed memory in the background, which slows the kernels that run meanwhile.
+void wait_for_wiping(double freed_bytes);
+
+// Clears CUDA's last error. Returns the name of a sticky error, which no later call can clear.
+std::optional<std::string> recover_from_failure();
+
+}  // namespace warpwatch::harness

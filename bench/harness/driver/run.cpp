@@ -1,0 +1,109 @@
+// One run, from the flags to the exit status.
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <warpwatch/run.hpp>
+
+#include "cases/bad_input.hpp"
+#include "driver/google_benchmark/adapter.hpp"
+#include "driver/help.hpp"
+#include "driver/interruption.hpp"
+#include "driver/status.hpp"
+#include "output/messages.hpp"
+#include "text/text.hpp"
+
+namespace warpwatch::harness {
+namespace {
+
+// GPU 0 is accepted even with no GPU, so that the CPU cases still run.
+void require_device(int ordinal) {
+  if (ordinal == 0 || ordinal < count_gpus()) return;
+  throw BadInput(formatted("--device {}: this machine has {} usable GPU(s), numbered from 0",
+                           ordinal, count_gpus()));
+}
+
+std::size_t count_failures(const Runner& runner) {
+  return std::count_if(runner.histories().begin(), runner.histories().end(),
+                       [](const auto& entry) { return !entry.second.failure.empty(); });
+}
+
+Status print(const std::string& text) {
+  if (!(std::cout << text << std::flush)) throw std::runtime_error("cannot write the output");
+  return Status::ok;
+}
+
+// Returns why the run stopped early, or nothing.
+std::string run_cases(const Options& options, const Selection& selection, const Runner& runner,
+                      Outputs& outputs) {
+  try {
+    // The terminal gets the short head, from before our own dozens of keys are added.
+    const std::string console_head = google_benchmark::stock_heads().console;
+    google_benchmark::add_context(setup_context(selection, options.sampling, runner.testbed()));
+    outputs.begin({google_benchmark::stock_heads().json, console_head});
+    google_benchmark::run_selected(runner, outputs);
+    return runner.why_stopped();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+Status run_selection(const Options& options, const Selection& selection, Runner& runner) {
+  Outputs outputs(options.destinations, selection, runner, options.repetitions > 1);
+  const std::size_t gpu_cases = selection.count_gpu_cases();
+  if (gpu_cases > 0) runner.open_gpu(options.device);
+  if (!selection.is_optimized()) notice("these cases were compiled without optimisation");
+  expect_passes(selection.cases.size() * options.repetitions);
+  watch_for_interruption(outputs.last_words());
+
+  const std::string why_stopped = run_cases(options, selection, runner, outputs);
+  clear_progress();
+
+  const bool gpu_missing = !runner.why_no_gpu().empty();
+  const std::size_t failures = count_failures(runner);
+  if (failures > 0) notice(formatted("{} case(s) failed", failures));
+  if (!why_stopped.empty()) notice("the run stopped: " + why_stopped);
+  if (gpu_missing)
+    notice(formatted("{} GPU case(s) did not run: {}", gpu_cases, runner.why_no_gpu()));
+  const std::string why_incomplete = why_stopped.empty() ? runner.why_no_gpu() : why_stopped;
+  google_benchmark::add_context(closing_context(runner, why_incomplete));
+  const bool written = outputs.finish(google_benchmark::stock_heads(), why_incomplete.empty());
+  stop_watching();
+  return status_of(failures > 0 || outputs.plain_case_failed() || !why_stopped.empty() || !written,
+                   gpu_missing);
+}
+
+Status run_command(const std::string& program, const std::vector<std::string>& arguments) {
+  const Groups& groups = registered_groups();
+  const Options options = parse_options(arguments, std::getenv);
+  if (options.help) return print(help_text(program, groups));
+
+  const std::vector<CaseSpec> cases = expand(groups, options.axes);
+  Runner runner({.sampling = options.sampling,
+                 .profile = options.profile,
+                 .record_timeline = !options.destinations.timeline_file.empty(),
+                 .throw_if_interrupted = throw_if_interrupted},
+                notice);
+  const Selection selection = google_benchmark::select(program, options, cases, runner);
+  if (options.list) return print(join(selection.names, "\n") + '\n');
+
+  require_device(options.device);
+  require_free_keys(google_benchmark::context());
+  google_benchmark::prepare_to_run(program, options, selection);
+  return run_selection(options, selection, runner);
+}
+
+}  // namespace
+}  // namespace warpwatch::harness
+
+int warpwatch::run(int argc, char** argv) {
+  using harness::Status;
+  try {
+    return static_cast<int>(harness::run_command(argv[0], {argv + 1, argv + argc}));
+  } catch (const harness::BadInput& error) {
+    harness::notice(error.what());
+    return static_cast<int>(Status::bad_input);
+  } catch (const std::exception& error) {
+    harness::notice(error.what());
+    return static_cast<int>(Status::failed);
+  }
+}

@@ -1,0 +1,25 @@
+// Measures what an event pair itself costs, which the device clock subtracts from each sample.
+#pragma once
+
+#include "measure/instruments.hpp"
+#include "measure/obstacle.hpp"
+
+namespace warpwatch::harness {
+
+struct Calibration {
+  Obstacle why_no_gate = Obstacle::none;  // with an obstacle, the times below stay 0
+  double sm_megahertz = 0;
+  Nanoseconds event_pair{};  // what a gated pair adds to the work inside it
+  Nanoseconds empty_kernel{};
+  Nanoseconds empty_pair{};  // what a gated pair reads with nothing inside it
+  Nanoseconds event_tick{};
+
+  [[nodiscard]] bool has_gate() const { return why_no_gate == Obstacle::none; }
+};
+
+Calibration calibrate(Instruments& instruments, const Gpu& gpu);
+
+// Keeps the GPU busy until its SM clock reaches `megahertz`, or for 100 ms. Returns that clock.
+double ramp_up(Instruments& instruments, double megahertz);
+
+}  // namespace warpwatch::harness

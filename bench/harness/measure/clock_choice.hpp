@@ -1,0 +1,50 @@
+// Decides whether a body can be timed on the device clock, or must fall back to span. It makes no
+// CUDA call: a Measurement tells it what it has seen.
+#pragma once
+
+#include "measure/calibration.hpp"
+#include "measure/obstacle.hpp"
+
+namespace warpwatch::harness {
+
+class ClockChoice {
+ public:
+  ClockChoice(Clock wanted, bool inspect, const Calibration& calibration);
+
+  [[nodiscard]] Clock clock() const;
+
+  // Why clock() is span though the device clock was wanted.
+  [[nodiscard]] Obstacle why_not_device() const;
+
+  // A tool or setting that slows every CUDA call, on the span or host clock.
+  [[nodiscard]] Obstacle why_slowed() const;
+
+  // The gate timed out before the body returned. `spent` is the wall time of all tries at this
+  // sample. Try again if the clock is still device.
+  void note_timeout(Nanoseconds spent);
+
+  // A gated sample came through. Returns whether to inspect the body now.
+  bool note_gated_sample();
+  void note_inspection(Obstacle found);
+
+  // Sampling on the device clock has ended with this time.
+  void note_device_time(Nanoseconds time);
+
+  // Sampling on the span clock has ended with this time. A plain event pair reads a few
+  // microseconds around nothing too, so a short time needs a second look behind the gate.
+  [[nodiscard]] bool may_be_empty(Nanoseconds span_time) const;
+  [[nodiscard]] bool is_empty(Nanoseconds gated_reading) const;
+
+ private:
+  Clock wanted_;
+  bool inspect_;
+  Calibration calibration_;
+  Obstacle obstacle_;
+  int gated_samples_ = 0;
+  int timeouts_ = 0;
+};
+
+// How long the gate waits for a body whose first call took `issue` to return.
+Nanoseconds gate_timeout(Nanoseconds issue);
+
+}  // namespace warpwatch::harness

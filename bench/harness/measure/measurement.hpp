@@ -1,0 +1,88 @@
+// The measuring core's entry point: warm up, check, sample, check.
+//
+//   Testbed testbed(0);
+//   Measurement a(&testbed, {.body = first}, {});
+//   Measurement b(&testbed, {.body = second}, {});
+//   while (!a.has_enough() || !b.has_enough()) {
+//     a.take_turn(1ms);
+//     b.take_turn(1ms);
+//   }
+//   const double ratio = a.finish().time.centre / b.finish().time.centre;
+//
+// Every fault is an exception, after which the measurement is of no further use.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+#include <warpwatch/graph.hpp>
+
+#include "measure/clock_choice.hpp"
+#include "measure/sampler.hpp"
+#include "measure/timing.hpp"
+
+namespace warpwatch::harness {
+
+struct Turn {
+  // If this is not the clock of earlier turns, the body has fallen back from device to span, and
+  // their samples no longer count.
+  Clock clock;
+  std::span<const double> samples_ns;  // valid until the next turn
+};
+
+class Measurement {
+ public:
+  // Warms up and runs the first check. `testbed` is null for work that needs no GPU.
+  Measurement(Testbed* testbed, Workload workload, Settings settings);
+  Measurement(const Measurement&) = delete;
+  Measurement& operator=(const Measurement&) = delete;
+
+  // Samples for about `duration` of wall time, and leaves the GPU idle. It gives at least one
+  // sample, or none once there are enough. Time between turns does not count towards the budget.
+  Turn take_turn(Nanoseconds duration);
+
+  [[nodiscard]] bool has_enough() const { return has_enough_; }
+
+  // Takes the samples that are still needed, and runs the last check.
+  Timing finish();
+
+  // For a profiler or a timeline: resets, has `call` run the body untimed, and waits for the GPU.
+  void run_once(const BodyCaller& call);
+
+ private:
+  // What has been gathered on one clock.
+  struct Progress {
+    Series series;
+    std::vector<double> issue_ns{};
+    Nanoseconds spent{};
+    int calls_per_sample = 1;
+    std::optional<GpuWatch> watch{};
+  };
+
+  void warm_up();
+  void check(const char* when, const char* fix) const;
+  void make_current() const;
+
+  void start_series();
+  Turn extend_series(Nanoseconds duration);
+  void end_series();
+
+  std::optional<Sample> take_sample();
+  std::optional<Sample> take_device_sample();
+  int choose_calls_per_sample();
+  void require_some_work();
+  std::optional<Nanoseconds> unfinished_work(Nanoseconds host_time);
+
+  Testbed* testbed_;
+  Workload workload_;
+  Settings settings_;
+  cudaStream_t stream_;
+  Sampler sampler_;
+  ClockChoice choice_;
+  std::optional<GraphExec> graph_;
+  Nanoseconds first_issue_{};
+  std::optional<Progress> progress_;
+  bool has_enough_ = false;
+};
+
+}  // namespace warpwatch::harness

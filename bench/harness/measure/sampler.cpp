@@ -1,0 +1,74 @@
+#include "measure/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpwatch::harness {
+namespace {
+
+using namespace std::chrono_literals;
+
+Nanoseconds cost_of_reading_the_clock() {
+  static const Nanoseconds cost = [] {
+    Nanoseconds least = 1s;
+    for (int i = 0; i < 100; ++i) least = std::min(least, Stopwatch().elapsed());
+    return least;
+  }();
+  return cost;
+}
+
+}  // namespace
+
+// The reset comes first, or it would refill L2.
+void Sampler::prepare(bool cold) {
+  if (workload_.reset) workload_.reset(stream_);
+  if (cold) testbed_->instruments.flush_l2(stream_);
+  workload_.laps->start();
+}
+
+std::optional<Sample> Sampler::gated(bool cold, Nanoseconds timeout) {
+  prepare(cold);
+  return testbed_->instruments.gated_pair(stream_, workload_.body, timeout);
+}
+
+Sample Sampler::span(bool cold) {
+  prepare(cold);
+  // A reset or flush that still ran would act as a gate, and hide the time that launches take.
+  WARPWATCH_CHECK(cudaStreamSynchronize(stream_));
+  return testbed_->instruments.plain_pair(stream_, workload_.body);
+}
+
+Sample Sampler::host(bool cold, int calls) {
+  prepare(cold);
+  finish_gpu_work();
+  workload_.laps->start();
+  const Stopwatch stopwatch;
+  for (int i = 0; i < calls; ++i) workload_.body(stream_);
+  const Nanoseconds total = stopwatch.elapsed() - cost_of_reading_the_clock();
+  finish_gpu_work();
+  shortest_wait_ = std::min(shortest_wait_, stopwatch.elapsed() - total);
+  const Nanoseconds each = std::max(total, Nanoseconds(1)) / calls;
+  return {each, each};
+}
+
+Sample Sampler::self_timed() {
+  Nanoseconds time{};
+  run_once([&](const Body&, cudaStream_t) { time = workload_.self_timed(); });
+  if (std::isfinite(time.count()) && time > 0ns) return {time, time};
+  throw std::runtime_error("time_reported() needs times above 0");
+}
+
+void Sampler::run_once(const BodyCaller& call) {
+  prepare(false);
+  if (testbed_ != nullptr) WARPWATCH_CHECK(cudaStreamSynchronize(stream_));
+  call(workload_.body, stream_);
+  finish_gpu_work();
+}
+
+void Sampler::finish_gpu_work() const {
+  if (testbed_ == nullptr) return;
+  check_launch();
+  wait_for_gpu();
+}
+
+}  // namespace warpwatch::harness

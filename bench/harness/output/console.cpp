@@ -1,0 +1,74 @@
+#include "output/console.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "text/text.hpp"
+
+namespace warpwatch::harness {
+namespace {
+
+constexpr std::string_view line_pattern = "{:<{}}{:>8}{:>7}{:>9}{:>8}{:>15}  {}\n";
+
+std::string percent(double fraction, int places) {
+  return formatted("{:.{}f}%", 100 * fraction, places);
+}
+
+std::optional<double> counter(const ReportedRow& row, const std::string& name) {
+  const auto found = row.counters.find(name);
+  if (found == row.counters.end()) return {};
+  return found->second;
+}
+
+std::string rate_of(const ReportedRow& row) {
+  for (const auto& [what, unit] : {std::pair{"bytes", "B/s"}, {"items", "/s"}}) {
+    const auto rate = counter(row, std::string(what) + "_per_second");
+    if (!rate) continue;
+    const auto share = counter(row, std::string(what) + "_peak_share");
+    return readable_amount(*rate, unit) + (share ? ' ' + percent(*share, 0) : "");
+  }
+  return {};
+}
+
+std::string line_of(const ReportedRow& row, std::size_t name_width) {
+  const auto time = [&](double value) {
+    return row.time_unit.empty() ? percent(value, 2) : readable_time(value);
+  };
+  const bool is_repetition = row.aggregate.empty();
+  const bool has_rate = is_repetition || row.aggregate == "mean" || row.aggregate == "median";
+  const auto uncertainty = is_repetition ? counter(row, "uncertainty_ns") : std::nullopt;
+  return formatted(line_pattern, row.spec->name + (is_repetition ? "" : '_' + row.aggregate),
+                   name_width, time(row.real_time),
+                   uncertainty ? percent(*uncertainty / row.real_time, 1) : "", time(row.cpu_time),
+                   row.iterations, has_rate ? rate_of(row) : "", row.label_text);
+}
+
+}  // namespace
+
+std::string gpu_line(const Testbed* testbed) {
+  if (testbed == nullptr) return {};
+  return formatted("GPU {}: {} at {:.0f} MHz\n", testbed->gpu.ordinal, testbed->gpu.name,
+                   testbed->calibration.sm_megahertz);
+}
+
+ConsoleTable::ConsoleTable(const Selection& selection, bool has_aggregates) {
+  const std::size_t suffix = has_aggregates ? std::string_view("_stddev").size() : 0;
+  for (const CaseSpec* spec : selection.cases) {
+    name_width_ = std::max(name_width_, spec->name.size() + suffix);
+  }
+}
+
+std::string ConsoleTable::lines(const std::vector<ReportedRow>& rows) {
+  std::string text;
+  for (const ReportedRow& row : rows) {
+    const bool is_plain = row.spec == nullptr;
+    if (std::exchange(needs_header_, is_plain) && !is_plain) {
+      text += formatted(line_pattern, "Case", name_width_, "Time", "+-", "CPU", "Samples",
+                        "Rate, of peak", "Clock");
+    }
+    text += is_plain ? row.stock_console : line_of(row, name_width_);
+  }
+  return text;
+}
+
+}  // namespace warpwatch::harness

@@ -1,0 +1,54 @@
+#include "text/text.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <initializer_list>
+#include <iomanip>
+#include <sstream>
+
+namespace warpwatch::harness {
+namespace {
+
+// Three significant digits, in the largest of `units` that fits. Each unit is 1,000 of the last.
+std::string scaled(double value, std::initializer_list<const char*> units) {
+  const char* const* unit = units.begin();
+  for (; std::abs(value) >= 999.5 && unit + 1 != units.end(); ++unit) value /= 1000;
+  const double size = std::abs(value);
+  const int places = size < 9.995 ? 2 : static_cast<int>(size < 99.95);
+  return formatted("{:.{}f} {}", value, places, *unit);
+}
+
+}  // namespace
+
+std::string formatted_from(fmt::string_view pattern, fmt::format_args values) {
+  return fmt::vformat(pattern, values);
+}
+
+const char* name_of(Clock clock) {
+  if (clock == Clock::device) return "device";
+  return clock == Clock::span ? "span" : "host";
+}
+
+std::string readable_time(double nanoseconds) {
+  return scaled(nanoseconds, {"ns", "us", "ms", "s"});
+}
+
+std::string readable_amount(double amount, std::string_view unit) {
+  return scaled(amount, {"", "k", "M", "G", "T", "P"}).append(unit);
+}
+
+std::string one_line(std::string_view text) {
+  std::string line(text);
+  std::replace_if(
+      line.begin(), line.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return line;
+}
+
+std::string in_quotes(std::string_view text) {
+  std::ostringstream out;
+  out << std::quoted(one_line(text));
+  return out.str();
+}
+
+}  // namespace warpwatch::harness
