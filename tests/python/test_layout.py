@@ -58,6 +58,11 @@ def test_ticks_of_any_size_fit(drawn, tmp_path, sizes, largest):
     assert "gap_ns" in drawn("plot", write_results(tmp_path / "run.json", rows), "--y", "gap_ns", "-o", "out")
 
 
+def test_close_values_of_x_get_different_labels(drawn, tmp_path):
+    rows = [row("g/v", 1, {"n": 10**9 + step}) for step in range(101)]
+    assert {"1,000,000,000", "1,000,000,100"} <= drawn("plot", write_results(tmp_path / "run.json", rows), "-o", "out")
+
+
 @pytest.mark.parametrize("name", LONG_NAMES, ids=len)
 @pytest.mark.parametrize("sizes", [(1,), (1, 2, 4)], ids=["bars", "curves"])
 def test_long_names_fit_everywhere(drawn, tmp_path, name, sizes):

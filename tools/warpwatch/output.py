@@ -1,4 +1,4 @@
-"""Writing files so that a failure loses no earlier output, and no input is ever overwritten."""
+"""Writes files so that a failure loses no earlier output, and no input is ever overwritten."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -8,7 +8,7 @@ from warpwatch.errors import InputError
 
 
 def write_files(contents: Mapping[Path, bytes], inputs: Iterable[Path]) -> None:
-    """Write each file beside its place, and move them in only when all are written. Missing folders are made."""
+    """Writes temporary files, and renames them only once all are written. Missing folders are made."""
     sources = list(inputs)
     staged: dict[Path, Path] = {}
     try:

@@ -152,7 +152,9 @@ def _draw_vertical(axes: Axes, rule: Rule, at_top: bool) -> None:
     axes.axvline(rule.value, linestyle=DASHES[rule.file], **_RULE)
     height, lift, anchor = (1, -3, "top") if at_top else (0, 3, "bottom")
     place = (rule.value, height), (5, lift), ("data", "axes fraction")
-    axes.annotate(rule.label, *place, rotation=90, va=anchor, **_RULE_LABEL)
+    axes.annotate(
+        rule.label, *place, rotation=90, va=anchor, bbox={"color": "white", "pad": 0}, zorder=1.6, **_RULE_LABEL
+    )
 
 
 def _draw_bars(axes: Axes, panel: Bars, files: int) -> None:
@@ -195,5 +197,5 @@ def _disturbance(timeline: Timeline) -> str:
     change = timeline.recorded_ns / timeline.undisturbed_ns - 1
     return (
         f"This recorded call of the body took {format_time(timeline.recorded_ns)}, against "
-        f"{format_time(timeline.undisturbed_ns)} without recording (the vertical line): a difference of {change:+.1%}."
+        f"{format_time(timeline.undisturbed_ns)} without recording (the vertical line): a difference of {change:+z.1%}."
     )

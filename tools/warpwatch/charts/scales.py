@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.ticker import EngFormatter, FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import EngFormatter, FixedFormatter, FixedLocator, LogLocator, MaxNLocator, NullLocator
 
 from warpwatch.charts import style
 from warpwatch.charts.model import Scale, log_places
@@ -24,16 +24,24 @@ def format_for(scale: Scale, values: Sequence[float]) -> Format:
     return lambda value: engineering(float(f"{value:.3g}"))
 
 
-def set_round_ticks(axis: Axis, format_value: Format, most: int = 8) -> None:
-    """Call this once the axis has its scale and limits."""
-    low, high = axis.get_view_interval()
+def set_round_ticks(axis: Axis, format_value: Format, most: int = 8, whole: bool = False) -> None:
+    """Call this once the axis has its scale and limits. `whole` is for counts."""
+    low, high = sorted(axis.get_view_interval())
+    locator = axis.get_major_locator()
     if axis.get_scale() == "log" and high / low >= 8:
         decades = math.log10(high / low)
         steps = next((steps for steps in ((1, 2, 5), (1, 3)) if len(steps) * decades < most), (1,))
-        axis.set_major_locator(LogLocator(subs=steps, numticks=most + 1))
+        locator = LogLocator(subs=steps, numticks=most + 1)
     elif axis.get_scale() != "symlog":
-        axis.set_major_locator(MaxNLocator(most - 1, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: format_value(value) if value else "0"))
+        locator = MaxNLocator(most - 1, steps=[1, 2, 5, 10], integer=whole)
+    ticks = [tick for tick in locator.tick_values(low, high) if low <= tick <= high]
+    _fix_ticks(axis, ticks, [format_value(tick) if tick else "0" for tick in ticks])
+
+
+def _fix_ticks(axis: Axis, ticks: Sequence[float], labels: Sequence[str]) -> None:
+    """A live locator would run a dozen times per figure, and build ticks that are out of view."""
+    axis.set_major_locator(FixedLocator(ticks))
+    axis.set_major_formatter(FixedFormatter(labels))
     axis.set_minor_locator(NullLocator())
 
 
@@ -44,16 +52,19 @@ def set_x_axis(axes: Axes, values: Sequence[float], width: float) -> None:
         axes.set_xscale("log")
     elif logs:
         axes.set_xscale("symlog", base=2, linthresh=values[1], linscale=0.5)
-    places, labels = logs or values, dict(zip(values, format_counts(values), strict=True))
-    label_width = text_width(max(labels.values(), key=len) + "  ", style.TEXT_SIZE)
+    places, labels = logs or values, format_counts(values)
+    label_width = text_width(max(labels, key=len) + "   ", style.TEXT_SIZE)
     least_gap = (places[-1] - places[0]) * label_width / width
     for step in range(1, min(3, len(values) // 3 or 1) + 1):
         if all(after - before >= least_gap for before, after in pairwise(places[::step])):
-            axes.xaxis.set_major_locator(FixedLocator(values[::step]))
-            axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: labels[value]))
-            axes.xaxis.set_minor_locator(NullLocator())
+            _fix_ticks(axes.xaxis, values[::step], labels[::step])
             return
-    set_round_ticks(axes.xaxis, EngFormatter() if values[-1] >= 1e4 else "{:,g}".format, most=5)
+    largest = max(-values[0], values[-1])
+    if values[-1] - values[0] < largest / 1e3:
+        # Rounded labels would all read the same.
+        set_round_ticks(axes.xaxis, "{:,.15g}".format, most=3)
+    else:
+        set_round_ticks(axes.xaxis, EngFormatter() if largest >= 1e4 else "{:,g}".format, most=5)
 
 
 def set_y_axis(axes: Axes, scale: Scale, values: Sequence[float]) -> None:
@@ -69,4 +80,4 @@ def set_y_axis(axes: Axes, scale: Scale, values: Sequence[float]) -> None:
         axes.set_ylim(min(2 * low, -linear_below), max(2 * high, linear_below))
     else:
         axes.set_ylim(min(1.1 * low, 0), max(1.1 * high, 0) or 1)
-    set_round_ticks(axes.yaxis, format_for(scale, values))
+    set_round_ticks(axes.yaxis, format_for(scale, values), whole=scale.unit == "count")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backend_bases import FigureCanvasBase, RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
-from matplotlib.textpath import text_to_path
 from matplotlib.transforms import ScaledTranslation, Transform
 
 from warpwatch.charts import style
@@ -22,13 +22,21 @@ _GAP = 0.05
 _LEGEND_HANDLE = 0.62  # with the space between columns
 _LONGEST_TEXT = 400  # characters
 
+# matplotlib caches the size of each text per renderer, so all figures are laid out with this one.
+_RULER: RendererBase = RendererAgg(1, 1, style.DPI)  # type: ignore[no-untyped-call]
+
+
+class _MeasuringCanvas(FigureCanvasBase):
+    def get_renderer(self) -> RendererBase:
+        return _RULER
+
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, weight: str = "normal") -> float:
-    """Of its widest line. Hinting widens rendered text by up to 5%."""
+    """Of its widest line. 5% is added, because a viewer of an SVG file may use another font."""
     font = FontProperties(size=size, weight=weight)
-    widths = (text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in text.split("\n"))
-    return 1.05 * max(widths) / 72
+    widths = (_RULER.get_text_width_height_descent(line, font, ismath=False)[0] for line in text.split("\n"))
+    return 1.05 * max(widths) / style.DPI
 
 
 def text_height(text: str, size: float) -> float:
@@ -52,7 +60,7 @@ class Sheet:
 
     def __init__(self, width: float) -> None:
         self.figure = Figure((width, 1))
-        self._renderer = FigureCanvasAgg(self.figure).get_renderer()  # type: ignore[no-untyped-call]
+        _MeasuringCanvas(self.figure)
         self._width = width
         self._header = self._footer = _EDGE / 2
 
@@ -81,7 +89,7 @@ class Sheet:
         # Set afterwards, as older versions of matplotlib drop a label that starts with an underscore.
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set_text(label)
-        self._header += legend.get_window_extent(self._renderer).height / self.figure.dpi + _GAP
+        self._header += legend.get_window_extent(_RULER).height / style.DPI + _GAP
 
     def add_footer(self, texts: Sequence[str]) -> None:
         lines = "\n".join(wrapped(text, self._width - 2 * _EDGE, style.SMALL_SIZE) for text in texts if text)

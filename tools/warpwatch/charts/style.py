@@ -16,6 +16,7 @@ COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY)
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 QUIET = "#555555"
 
+DPI = 130
 TITLE_SIZE, TEXT_SIZE, LEGEND_SIZE, SMALL_SIZE = 10.5, 9.5, 9, 8
 SMALL_PRINT: dict[str, Any] = {"size": SMALL_SIZE, "color": QUIET}
 
@@ -39,7 +40,7 @@ _SETTINGS = {
     "legend.handlelength": 2.6,
     "lines.linewidth": 1.6,
     "lines.markersize": 4.5,
-    "figure.dpi": 130,
+    "figure.dpi": DPI,
     "svg.fonttype": "none",
     "svg.hashsalt": "warpwatch",  # with no date either, the same data gives the same bytes
     "pdf.fonttype": 42,

@@ -16,7 +16,7 @@ _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 def compare(
     before: Side, after: Side, wanted: Callable[[str], bool], thresholds: Mapping[str, float], looks: int = 1
 ) -> Comparison:
-    """`looks` is how often the caller may compare while it gathers more processes."""
+    """`looks` is how many times the caller may compare as it adds processes: each is a chance of a false alarm."""
     tolerance = Tolerance(thresholds, _event_tick_ns(before, after))
     names = [name for name in before.origins | after.origins if wanted(name)]
     unpaired = {name: case for name in names if (case := _without_two_times(name, before, after))}
