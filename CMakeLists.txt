@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 # The CUDA language is enabled below, once the architectures are chosen.
-project(warpwatch VERSION 0.1.0 LANGUAGES CXX)
+project(warpwatch VERSION 0.2.0 LANGUAGES CXX)
 
 include(CMakeDependentOption)
 include(FetchContent)

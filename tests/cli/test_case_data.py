@@ -20,8 +20,8 @@ def verdicts(before, after):
 
 def test_a_row_holds_its_group_variant_axes_clock_and_marks():
     row = measure(OWN_MAIN, "gemm/128").rows["gemm/128/dtype:16/batch:2"]
-    expected = {"group": "gemm/128", "variant": "dtype:16", "axes": {"batch": 2}, "clock": "host", "marks": []}
-    assert row["warpwatch"] == expected
+    case = {"group": "gemm/128", "variant": "dtype:16", "axes": {"batch": 2}}
+    assert row["warpwatch"] == case | {"uses_gpu": False, "clock": "host", "marks": []}
 
 
 def test_a_plain_row_holds_none():
@@ -73,7 +73,7 @@ def test_plot_reads_the_data_and_not_the_names(tmp_path):
 def test_diff_tells_a_case_that_was_left_out_from_one_that_is_gone(tmp_path):
     before = record(OWN_MAIN, tmp_path / "before.json", "--benchmark_filter=gemm")
     # In POSIX this selects "1", and in Python's syntax nothing.
-    narrower = record(OWN_MAIN, tmp_path / "narrower.json", "--benchmark_filter=128.*batch:[[=1=]]")
+    narrower = record(OWN_MAIN, tmp_path / "narrower.json", "--benchmark_filter=128.*batch:[[.one.]]")
     found = verdicts(before, narrower)
     assert found.pop("gemm/128/dtype:16/batch:1") in ("same", "unsure")
     assert list(found.values()) == ["skipped"] * 3

@@ -73,6 +73,7 @@ def test_a_host_copy_is_timed_right_by_default(timed):
 def test_the_host_clock_shows_work_that_it_did_not_wait_for(timed):
     assert timed["body/unwaited_on_host"]["gpu_ns"] > 100_000
     assert "GPU still running" in timed["body/unwaited_on_host"]["label"]
+    assert timed["body/unwaited_on_host"]["warpwatch"]["uses_gpu"] is True
 
 
 @pytest.mark.parametrize("case", ["body/graph_launch", "graph/known_graph", "graph/known_direct"])

@@ -28,15 +28,13 @@ def plain_row(name, time, **fields):
     return {"name": name, "run_name": name, "run_type": "iteration", "real_time": time, "time_unit": "ns", **fields}
 
 
-def our_fields(case, axes, label):
+def our_fields(case, axes, label, has_sm_clock=False):
     """`case` is `group/variant`, or a pair of them. `label` is the clock and then the marks."""
     group, variant = case.rpartition("/")[::2] if isinstance(case, str) else case
     clock, *marks = label.split(", ")
     marks = [dict(zip(("name", "cause"), mark.split(": "), strict=False)) for mark in marks]
-    return {
-        "label": label,
-        "warpwatch": {"group": group, "variant": variant, "axes": axes, "clock": clock, "marks": marks},
-    }
+    data = {"group": group, "variant": variant, "axes": axes, "clock": clock, "marks": marks}
+    return {"label": label, "warpwatch": data | {"uses_gpu": clock != "host" or has_sm_clock}}
 
 
 def row(case, time, axes=None, label="span", **fields):
@@ -44,7 +42,7 @@ def row(case, time, axes=None, label="span", **fields):
     path = case if isinstance(case, str) else "/".join(case)
     name = "/".join([path, *(f"{axis}:{value}" for axis, value in (axes or {}).items()), "manual_time"])
     figures = {"cpu_time": time / 2, "uncertainty_ns": time / 100}
-    return plain_row(name, time, **our_fields(case, axes or {}, label) | figures | fields)
+    return plain_row(name, time, **our_fields(case, axes or {}, label, "sm_mhz" in fields) | figures | fields)
 
 
 def changed(original, variant=None, axes=None, factor=1, label=None):
@@ -52,6 +50,7 @@ def changed(original, variant=None, axes=None, factor=1, label=None):
     data = original["warpwatch"]
     fields = {key: value * factor for key, value in original.items() if key.endswith("_ns") or key == "cpu_time"}
     fields |= {key: value / factor for key, value in original.items() if key.endswith("_per_second")}
+    fields |= {key: value for key, value in original.items() if key == "sm_mhz"}
     case, time = (data["group"], variant or data["variant"]), original["real_time"] * factor
     return row(case, time, data["axes"] | (axes or {}), label or original["label"], **fields)
 

@@ -52,7 +52,7 @@ for name in names:
         time = CASES[name][min(sum(name in call for call in earlier), len(CASES[name]) - 1)]
         results["benchmarks"].append({"name": name, "real_time": time, "label": "device"})
         if FORMAT == "2":
-            facts = {"group": "", "variant": name, "axes": {}, "clock": "device", "marks": []}
+            facts = {"group": "", "variant": name, "axes": {}, "uses_gpu": True, "clock": "device", "marks": []}
             results["benchmarks"][-1]["warpwatch"] = facts
 context["warpwatch_complete"] = "true"
 with open(output, "w") as file:

@@ -91,11 +91,12 @@ def test_a_faster_way_to_do_the_whole_job_is_the_winner_and_its_memory_is_not_gu
         ("cpu_parallel", {}, "From ordinary memory, the GPU never clearly beats novel"),
         ("cpu_parallel", {"factor": 10}, "From ordinary memory, the GPU beats all cores"),
         ("pinned", {"factor": 10}, "From ordinary memory, the GPU beats all cores"),
+        ("pinned", {"label": "host"}, "With novel, the GPU beats all cores"),
         ("resident", {}, "From ordinary memory, the GPU beats all cores"),
         ("resident", {"label": "span, not device: a profiler"}, "From ordinary memory, the GPU beats all cores"),
     ],
 )
-def test_a_new_variants_clock_and_speed_decide_its_role(model, changes, expected):
+def test_a_new_variants_processor_clock_and_speed_decide_its_role(model, changes, expected):
     found = answers(content_of(with_novel("speedup/end_to_end", model, **changes)))
     assert found[speedup.WHEN_GPU_WINS.text, ""].headline.startswith(expected)
 

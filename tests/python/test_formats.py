@@ -28,9 +28,10 @@ def cases(file):
 )
 def test_format_2_is_read_from_its_data_whatever_the_name_and_label_say(group, variant, axes, clock, marks):
     data = {"group": group, "variant": variant, "axes": axes, "clock": clock, "marks": [m._asdict() for m in marks]}
+    data["uses_gpu"] = True
     [case] = cases(document([row("other/name", 5, {"n": 1}, "host, shared", warpwatch=data)], question="Why?"))
     assert (case.group, case.variant, case.axes, case.clock, case.marks) == (group, variant, axes, clock, tuple(marks))
-    assert case.question == "Why?"
+    assert (case.question, case.uses_gpu) == ("Why?", True)
 
 
 @given(
@@ -38,9 +39,10 @@ def test_format_2_is_read_from_its_data_whatever_the_name_and_label_say(group, v
     st.sampled_from(["v", "256", "dtype:f16", "a, b"]),
     st.dictionaries(st.sampled_from(["n", "work", "kernel_us"]), st.integers(-(2**63), 2**63)),
     st.sampled_from(["device", "host, noisy", "span, shared, not device: the body waits"]),
+    st.sampled_from([{}, {"sm_mhz": 1980}]),
 )
-def test_format_1_migrates_to_what_format_2_records(group, variant, axes, label):
-    rows = [row((group, variant), 5, axes, label), plain_row("BM_a/8", 5, label="mine")]
+def test_format_1_migrates_to_what_format_2_records(group, variant, axes, label, counters):
+    rows = [row((group, variant), 5, axes, label, **counters), plain_row("BM_a/8", 5, label="mine")]
     assert cases(document(rows, FORMAT_1)) == cases(document(rows))
 
 
@@ -71,6 +73,7 @@ FAULTS = [
     (f"{ROW}.axes.n", True, "finite number or a string"),
     (f"{ROW}.axes.n", float("nan"), "finite number or a string"),
     (f"{ROW}.axes.n", "8", "not of the types"),
+    (f"{ROW}.uses_gpu", 1, "true or false"),
     (f"{ROW}.clock", "wall", "one of device, span, host"),
     (f"{ROW}.marks.0", "noisy", 'each entry of "marks" must be an object'),
     (f"{ROW}.marks.0.cause", 1, '"cause" must be a string'),

@@ -1,3 +1,3 @@
 """Plots, reports and regression checks for Google Benchmark results."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -55,9 +55,10 @@ std::string case_json(const CaseSpec& spec, const Label& label) {
     return formatted("{}: {}", in_quotes(axis.name), *spec.axis(axis.name));
   };
   return formatted(
-      R"({{"group": {}, "variant": {}, "axes": {{{}}}, "clock": "{}", "marks": [{}]}})",
+      R"({{"group": {}, "variant": {}, "axes": {{{}}}, "uses_gpu": {}, "clock": "{}", )"
+      R"("marks": [{}]}})",
       in_quotes(spec.group->name), in_quotes(spec.variant.name),
-      join(spec.group->axes, ", ", value_json), name_of(label.clock),
+      join(spec.group->axes, ", ", value_json), spec.variant.needs_gpu, name_of(label.clock),
       join(label.marks, ", ", mark_json));
 }
 

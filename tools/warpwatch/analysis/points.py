@@ -25,6 +25,7 @@ class Point:
     high: float
     marks: tuple[Mark, ...] = ()
     clock: str | None = None
+    uses_gpu: bool = False
 
     def on(self, axis: str) -> float:
         """Its value on an axis that is known to be numeric."""
@@ -51,7 +52,8 @@ class Point:
         return replace(self, value=value, low=low, high=high, marks=marks_of([self, other]))
 
     def speedup_over(self, baseline: "Point") -> "Point":
-        return replace(baseline.divided_by(self), variant=self.variant, axes=self.axes, clock=self.clock)
+        ratio = baseline.divided_by(self)
+        return replace(self, value=ratio.value, low=ratio.low, high=ratio.high, marks=ratio.marks)
 
     def beats(self, other: "Point") -> bool:
         """Whether this cost is clearly the lower."""

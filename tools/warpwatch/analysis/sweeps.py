@@ -70,7 +70,15 @@ class Sweep:
 
     def _points(self, measure: Callable[[Case], Spread | None]) -> Points:
         return Points(
-            Point(file, case.variant, {axis: case.axes[axis] for axis in self.axes}, *spread, case.marks, case.clock)
+            Point(
+                file,
+                case.variant,
+                {axis: case.axes[axis] for axis in self.axes},
+                *spread,
+                case.marks,
+                case.clock,
+                case.uses_gpu,
+            )
             for file, case in self.cases
             if (spread := measure(case))
         )

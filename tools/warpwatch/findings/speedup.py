@@ -1,11 +1,11 @@
 """How much faster is the GPU than the CPU, and from what size?
 
-A variant of `end_to_end` that is not listed here is classified by its clock: `host` makes it a rival to beat, `device`
-a time without the launch, and `span` a way to do the whole job. Nothing says which memory it starts from.
+A variant of `end_to_end` that is not listed here gets a role from its data. Nothing says which memory it starts from.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from statistics import median
 
 from warpwatch.analysis.points import Point, Points, lasting_from, leaders
@@ -35,18 +35,28 @@ _SPEEDUP = ratio_scale("Speedup")
 _WARM_OR_COLD: dict[float | str, str] = {0: "warm L2", 1: "cold L2"}
 
 
-def _unlisted(times: Points, clock: str) -> list[str]:
-    def asked_clock(point: Point) -> str:
-        return "device" if any(mark.name == "not device" for mark in point.marks) else point.clock or "host"
+class _Role(Enum):
+    RIVAL = auto()  # a CPU variant, which the GPU must beat
+    ON_DEVICE = auto()  # on the device clock, which counts no launch
+    WHOLE_JOB = auto()  # any other GPU variant
 
+
+def _role(point: Point) -> _Role:
+    if not point.uses_gpu:
+        return _Role.RIVAL
+    wanted_device = point.clock == "device" or any(mark.name == "not device" for mark in point.marks)
+    return _Role.ON_DEVICE if wanted_device else _Role.WHOLE_JOB
+
+
+def _unlisted(times: Points, role: _Role) -> list[str]:
     unlisted = times.without(*_RIVALS, _KERNEL_ONLY, *_WITH_COPIES)
-    return [variant for variant in unlisted.variants if asked_clock(unlisted.of(variant)[0]) == clock]
+    return [variant for variant in unlisted.variants if _role(unlisted.of(variant)[0]) is role]
 
 
 def _rivals(times: Points) -> dict[str, str]:
     """Each rival's variant and its name in a sentence. The hardest to beat comes last."""
     rivals = [variant for variant in _RIVALS if times.of(variant)]
-    for variant in _unlisted(times, "host"):
+    for variant in _unlisted(times, _Role.RIVAL):
         speedups = times.of(variant).speedup_over(times.of(*rivals[-1:]))
         is_hardest = speedups and median(speedup.value for speedup in speedups) > 1
         rivals.insert(len(rivals) if is_hardest else 0, variant)
@@ -54,7 +64,7 @@ def _rivals(times: Points) -> dict[str, str]:
 
 
 def _with_copies(times: Points) -> Points:
-    return times.of(*_WITH_COPIES, *_unlisted(times, "span"))
+    return times.of(*_WITH_COPIES, *_unlisted(times, _Role.WHOLE_JOB))
 
 
 def _has_gpu(sweep: Sweep) -> bool:
@@ -63,7 +73,7 @@ def _has_gpu(sweep: Sweep) -> bool:
 
 
 def _gpu_lines(times: Points) -> Points:
-    on_device = times.of(*_unlisted(times, "device")).named("{} (device clock)")
+    on_device = times.of(*_unlisted(times, _Role.ON_DEVICE)).named("{} (device clock)")
     return times.of(_KERNEL_ONLY).named("{} (no copies)").plus(_with_copies(times), on_device)
 
 
@@ -114,7 +124,7 @@ def _speedup_panels(times: Points, files: int) -> list[Curves]:
     rivals = _rivals(times)
     for axes, part in times.split(["work"]):
         ways = {"no copies": part.of(_KERNEL_ONLY), "with copies": _with_copies(part)}
-        ways |= {variant: part.of(variant) for variant in _unlisted(part, "device")}
+        ways |= {variant: part.of(variant) for variant in _unlisted(part, _Role.ON_DEVICE)}
         for rival, name in rivals.items():
             speedups = _gpu_lines(part).speedup_over(part.of(rival))
             for panel in curves(speedups, "n", _SPEEDUP, title=f"{format_axes(axes)}, against {name}", rules=[Rule(1)]):
@@ -192,13 +202,15 @@ def _least_work_to_win(way: str, speedups: Points, rival: str) -> tuple[str, lis
 
 def _ways(times: Points) -> dict[str, Sequence[str]]:
     """The variants with copies, under the words that introduce them in a sentence."""
-    return {**_SOURCES, **{f"with {variant}": [variant] for variant in _unlisted(times, "span")}}
+    return {**_SOURCES, **{f"with {variant}": [variant] for variant in _unlisted(times, _Role.WHOLE_JOB)}}
 
 
 def _when_gpu_wins(sweep: Sweep) -> Answer:
     times = sweep.time()
     with_copies = _ways(times)
-    on_device = {f"with {name} on the device clock (no launch counted)": [name] for name in _unlisted(times, "device")}
+    on_device = {
+        f"with {name} on the device clock (no launch counted)": [name] for name in _unlisted(times, _Role.ON_DEVICE)
+    }
     speedups = {
         (way, rival): found
         for way, variants in (with_copies | on_device).items()

@@ -18,7 +18,14 @@ def row_facts(name: str, row: Row) -> RowFacts | None:
     if clock not in CLOCKS or not parts:
         return None
     group, _, variant = parts[1].rpartition("/")
-    return RowFacts(group, variant, parse_name(parts[2]).axes, clock, tuple(Mark(*m.split(": ", 1)) for m in marks))
+    return RowFacts(
+        group,
+        variant,
+        parse_name(parts[2]).axes,
+        clock,
+        tuple(Mark(*mark.split(": ", 1)) for mark in marks),
+        uses_gpu=clock != "host" or "sm_mhz" in row,  # only a GPU variant has its SM clock watched
+    )
 
 
 def selection(context: Mapping[str, str]) -> Selection:

@@ -10,7 +10,7 @@ from warpwatch.results.model import CLOCKS, Axes, AxisValue, Case, Mark, Row, Ro
 from warpwatch.text import joined
 
 _AXIS_TYPES = {"integer": (int,), "float": (int, float), "string": (str,)}
-_JSON_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "a string"}
+_JSON_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "a string", bool: "true or false"}
 
 _Value = TypeVar("_Value")
 
@@ -42,7 +42,8 @@ class Groups:
             for mark in _list_of(dict, data, "marks", where)
         )
         clock = _one_of(CLOCKS, data, "clock", where)
-        return RowFacts(group, variant, axes, clock, marks, self._question(group, axes, where))
+        question = self._question(group, axes, where)
+        return RowFacts(group, variant, axes, clock, marks, question, _field(bool, data, "uses_gpu", where))
 
     def _question(self, group: str, axes: Axes, where: str) -> str:
         """Empty for a group that is not declared, as when the rows of two files were joined by hand."""

@@ -35,6 +35,7 @@ class RowFacts(NamedTuple):
     clock: str | None = None
     marks: tuple[Mark, ...] = ()
     question: str = ""
+    uses_gpu: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Case:
     clock: str | None  # one of CLOCKS, or None for a plain Google Benchmark case
     marks: tuple[Mark, ...]  # those of any repetition
     question: str  # the one that its group asks, if the file records it
+    uses_gpu: bool  # False for a CPU variant, and for a plain case, of which it is not known
     times_ns: tuple[float, ...]  # one per repetition, all above 0; only the median if the file has just aggregates
     cpu_ns: float | None
     counters: dict[str, float]
