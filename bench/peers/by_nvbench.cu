@@ -13,7 +13,7 @@ std::vector<std::string> kernel_names() {
 
 void kernel(nvbench::state& state) {
   for (const auto& timed : warpwatch::peers::timed_kernels()) {
-    if (timed.name != state.get_string("workload")) continue;
+    if (timed.name != state.get_string("kernel")) continue;
     const warpwatch::Body body = timed.allocate();
     state.exec([&](nvbench::launch& launch) { body(launch.get_stream()); });
   }
@@ -21,4 +21,4 @@ void kernel(nvbench::state& state) {
 
 }  // namespace
 
-NVBENCH_BENCH(kernel).add_string_axis("workload", kernel_names());
+NVBENCH_BENCH(kernel).add_string_axis("kernel", kernel_names());

@@ -60,7 +60,7 @@ def time_to_answer(cupti: dict[tuple[str, int], float], entropy: dict[tuple[str,
 
 def default_timers() -> str:
     name = "naive_add_1048576"
-    nvbench = nvbench_ns("nvbench-default", "-a", f"workload={name}").get((name, "nv/cold/walltime"))
+    nvbench = nvbench_ns("nvbench-default", "-a", f"kernel={name}").get((name, "nv/cold/walltime"))
     rows = [["NVBench", ms(nvbench)], ["Triton's do_bench", ms(frameworks.do_bench_wall_ns(2**20))]]
     return table("One cold result for an add of 2^20 at default settings", ["Tool", "Wall, ms"], rows)
 
@@ -136,7 +136,7 @@ def footprint() -> str:
 
 
 def main() -> None:
-    ours = measure(BY_WARPWATCH, "workloads", "--benchmark_filter=peers/")
+    ours = measure(BY_WARPWATCH, "kernels", "--benchmark_filter=peers/")
     cupti = cupti_ns()
     entropy = nvbench_ns("nvbench-entropy", "--stopping-criterion", "entropy")
     machine = [ours.context[key] for key in ("gpu_name", "gpu_driver", "cuda_runtime", "cpu_name", "warpwatch_commit")]

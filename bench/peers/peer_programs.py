@@ -29,7 +29,7 @@ def measure_shuffled(name: str, pattern: str, repetitions: int, *axes: str) -> R
 
 
 def cupti_ns() -> dict[tuple[str, int], float]:
-    """By workload and `cold`."""
+    """By kernel and `cold`."""
     output = subprocess.run(["./by-cupti"], check=True, stdout=subprocess.PIPE, text=True).stdout
     Path("cupti.txt").write_text(output)
     lines = map(str.split, output.splitlines())
@@ -37,7 +37,7 @@ def cupti_ns() -> dict[tuple[str, int], float]:
 
 
 def nvbench_ns(name: str, *flags: str) -> dict[tuple[str, str], float]:
-    """By workload and NVBench's tag. Empty if NVBench was not built."""
+    """By kernel and NVBench's tag. Empty if NVBench was not built."""
     if not Path(NVBENCH).exists():
         return {}
     subprocess.run([NVBENCH, "-d", "0", "--json", f"{name}.json", *flags], check=True, stdout=subprocess.DEVNULL)
