@@ -13,7 +13,7 @@ target_link_libraries(warpwatch PUBLIC benchmark::benchmark CUDA::cudart_static)
 
 # Adds the folder `name` as the target warpwatch_<name>. It may use the rooms added before it, and
 # not the <angled> headers in the variable `headers_above`.
-function(add_room name)
+function(warpwatch_add_room name)
   list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE sources)
   list(TRANSFORM rooms PREPEND warpwatch_ OUTPUT_VARIABLE targets_below)
   set(target warpwatch_${name})
@@ -36,19 +36,19 @@ set(rooms "")
 set(driver_headers "benchmark/" "warpwatch/run" "warpwatch/warpwatch")
 
 set(headers_above ${driver_headers} "warpwatch/case" "warpwatch/group" "c?signal")
-add_room(text text.cpp)
-add_room(cuda array.cpp device.cpp graph.cpp host_limits.cpp)
-add_room(measure
+warpwatch_add_room(text text.cpp)
+warpwatch_add_room(cuda array.cpp device.cpp graph.cpp host_limits.cpp)
+warpwatch_add_room(measure
   calibration.cpp clock_choice.cpp gpu_watch.cpp inspection.cpp instrument_kernels.cu instruments.cpp
   measurement.cpp sampler.cpp statistics.cpp stopping_rule.cpp timing.cpp)
 
 set(headers_above ${driver_headers})
-add_room(cases axes.cpp case.cpp registry.cpp row.cpp runner.cpp selection.cpp tracer.cpp)
-add_room(output
+warpwatch_add_room(cases axes.cpp case.cpp registry.cpp row.cpp runner.cpp selection.cpp tracer.cpp)
+warpwatch_add_room(output
   chrome_trace.cpp console.cpp context.cpp csv.cpp json.cpp messages.cpp output_file.cpp outputs.cpp)
 
 set(headers_above "")
-add_room(driver
+warpwatch_add_room(driver
   google_benchmark/reporting.cpp google_benchmark/selecting.cpp help.cpp interruption.cpp options.cpp
   run.cpp)
 target_link_libraries(warpwatch_driver PUBLIC benchmark::benchmark)

@@ -39,8 +39,8 @@ __device__ void add_vector(const Add& add, std::size_t i) {
            fmaf(x.w, decay, b.w)};
     }
   }
-  __stcs(reinterpret_cast<float4*>(add.c) + i,
-         x);  // a streaming store, so that the inputs stay in L2
+  // A streaming store, so that the inputs stay in L2.
+  __stcs(reinterpret_cast<float4*>(add.c) + i, x);
 }
 
 template <bool with_work>

@@ -112,8 +112,8 @@ void add_serial(const Add& add) { add_range(add, false); }
 
 int cpu_threads_for(const Add& add) {
   constexpr double operations_worth_a_thread = 150'000;
-  const double operations =
-      static_cast<double>(add.n) * (add.work + 10.0);  // an element's loads and store cost about 10
+  // An element's loads and its store cost about as much as 10 operations.
+  const double operations = static_cast<double>(add.n) * (add.work + 10.0);
   return static_cast<int>(
       std::clamp<double>(operations / operations_worth_a_thread, 1, usable_cores()));
 }

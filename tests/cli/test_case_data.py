@@ -43,7 +43,7 @@ def test_the_context_holds_the_questions_and_the_selection():
     ]
     assert context["warpwatch_selection"] == {
         "cases": ["gemm/256/dtype:16/batch:1/manual_time"],
-        "left_out": ["gemm/128/dtype:16/", "gemm/256/dtype:16/batch:8/manual_time", "marks/a, b/"],
+        "left_out": ["gemm/128/dtype:16/", "gemm/256/dtype:16/batch:8/manual_time", "marks/a, b/", "captures/any/"],
         "axes": {"batch": [1, 8]},
     }
 

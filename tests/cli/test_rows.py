@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import BUILD, CPU_CASES, measure, run, short
+from programs import BUILD, CPU_CASES, OWN_MAIN, measure, run, short
 
 WAIT = "good/wait/counters/us:200"
 
@@ -42,6 +42,10 @@ def test_laps_resets_and_reported_times():
     assert rows["good/other/reset"]["p05_ns"] < 300_000
     assert rows["good/other/reported"]["real_time"] == pytest.approx(1234)
     assert rows["good/other/reported"]["iterations"] == 4
+
+
+def test_what_a_check_or_a_reset_has_captured_is_not_copied():
+    assert measure(OWN_MAIN, "captures").rows["captures/any"]["copies"] == 0
 
 
 @pytest.mark.parametrize("interleaving", ["false", "true"])

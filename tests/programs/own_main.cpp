@@ -13,6 +13,21 @@ void unsteady_once(warpwatch::Case& c) {
   c.time_reported(5, [&] { return time += step; });
 }
 
+// Stands for a large reference result that a check has captured.
+struct CountsCopies {
+  static inline int copies = 0;
+  CountsCopies() = default;
+  CountsCopies(const CountsCopies&) { ++copies; }
+};
+
+void counts_copies(warpwatch::Case& c) {
+  c.reset([captured = CountsCopies()](cudaStream_t) {});
+  c.check([captured = CountsCopies()] {});
+  CountsCopies::copies = 0;
+  c.time([](cudaStream_t) {});
+  c.counter("copies", CountsCopies::copies);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -23,5 +38,6 @@ int main(int argc, char** argv) {
                      [](warpwatch::Case& c) { c.time_reported(5, [] { return 1ms; }); });
   }
   warpwatch::Group("marks", "Which pass is marked?").cpu_variant("a, b", unsteady_once);
+  warpwatch::Group("captures", "What does time() copy?").cpu_variant("any", counts_copies);
   return warpwatch::run(argc, argv);
 }

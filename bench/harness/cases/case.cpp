@@ -36,6 +36,14 @@ Settings begin_timing(CaseState& state) {
           .before_sample = state.settings.throw_if_interrupted};
 }
 
+// Refers to the reset and the check, because a copy would also copy what they have captured.
+Workload lend(const Workload& owned) {
+  Workload lent{.laps = owned.laps};
+  if (owned.reset) lent.reset = std::cref(owned.reset);
+  if (owned.check) lent.check = std::cref(owned.check);
+  return lent;
+}
+
 Nanoseconds finish_timing(Measurement& measurement, CaseState& state) {
   Timing& timing = state.timing.emplace(measurement.finish());
   for (const auto& [name, lap_ns] : timing.laps_ns) Case(state).counter(name, lap_ns);
@@ -113,7 +121,7 @@ void Case::skip_inspection() {
 
 Nanoseconds Case::time(const Body& body) {
   const Settings settings = begin_timing(state_);
-  Workload workload = state_.workload;
+  Workload workload = lend(state_.workload);
   workload.body = body;
   Measurement measurement(state_.testbed, std::move(workload), settings);
   if (state_.settings.profile) {
@@ -134,7 +142,7 @@ Nanoseconds Case::time_reported(int samples, const std::function<Nanoseconds()>&
   }
   if (state_.settings.profile) settings.sampling = {.count = 1};
   if (!settings.sampling.time && !settings.sampling.count) settings.sampling.count = samples;
-  Workload workload = state_.workload;
+  Workload workload = lend(state_.workload);
   workload.self_timed = take_sample;
   Measurement measurement(state_.testbed, std::move(workload), settings);
   return finish_timing(measurement, state_);

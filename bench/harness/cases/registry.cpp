@@ -18,8 +18,8 @@ struct Registry {
     // With no call of run(), no other part of the harness is there to say this.
     static_cast<void>(
         std::fputs("warpwatch: the WARPWATCH cases were left out, because main() never called "
-                   "warpwatch::run(); "
-                   "remove BENCHMARK_MAIN(), or link warpwatch in place of benchmark_main\n",
+                   "warpwatch::run(); remove BENCHMARK_MAIN(), or link warpwatch in place of "
+                   "benchmark_main\n",
                    stderr));
   }
 };

@@ -118,7 +118,8 @@ Turn Measurement::extend_series(Nanoseconds duration) {
 
 void Measurement::end_series() {
   if (progress_->watch) progress_->watch->look();
-  const Nanoseconds time(progress_->series.summary().centre);
+  progress_->summary = progress_->series.summary();
+  const Nanoseconds time(progress_->summary.centre);
   if (choice_.clock() == Clock::device) {
     choice_.note_device_time(time);
   } else if (choice_.clock() == Clock::span && choice_.may_be_empty(time)) {
@@ -195,7 +196,7 @@ Timing Measurement::finish() {
   timing.clock = choice_.clock();
   timing.why_not_device = choice_.why_not_device();
   timing.why_slowed = choice_.why_slowed();
-  timing.time = progress_->series.summary();
+  timing.time = progress_->summary;
   timing.issue_ns = summarize(progress_->issue_ns).centre;
   timing.calls_per_sample = progress_->calls_per_sample;
   timing.laps_ns = workload_.laps->centres();

@@ -57,6 +57,7 @@ class Measurement {
     Nanoseconds spent{};
     int calls_per_sample = 1;
     std::optional<GpuWatch> watch{};
+    Summary summary{};  // of the whole series, once it has ended
   };
 
   void warm_up();
