@@ -37,7 +37,21 @@ endif()
 set(WARPWATCH_PYTHON ${python} PARENT_SCOPE)
 
 configure_file(cmake/warpwatch.in ${PROJECT_BINARY_DIR}/bin/warpwatch @ONLY)
-configure_file(cmake/compare.py.in ${PROJECT_BINARY_DIR}/bin/compare.py @ONLY)
+
+set(WARPWATCH_COMPARE_URL https://github.com/google/benchmark/archive/v1.9.5.tar.gz CACHE STRING
+    "Google Benchmark 1.9.5's source archive, for compare.py: a mirror or a file:// URL will do")
+set(tool_folders "")
+if(benchmark_SOURCE_DIR)
+  list(APPEND tool_folders ${benchmark_SOURCE_DIR}/tools)
+endif()
+cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST environment_prefixes)
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH environment_prefixes CMAKE_SYSTEM_PREFIX_PATH)
+  # Where Google Benchmark installs its tools, and where Debian does.
+  list(APPEND tool_folders ${prefix}/share/googlebenchmark/tools ${prefix}/share/benchmark)
+endforeach()
+include(cmake/compare_py.cmake)
+add_compare_py(PYTHON ${python} FOLDERS ${tool_folders} URL ${WARPWATCH_COMPARE_URL} SECONDS 10
+               SHA256 9631341c82bac4a288bef951f8b26b41f69021794184ece969f8473977eaa340)
 
 add_custom_target(report
   COMMAND ${CMAKE_COMMAND} -DBENCH=$<TARGET_FILE:warpwatch-bench>
