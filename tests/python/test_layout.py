@@ -6,6 +6,7 @@ import pytest
 from matplotlib.text import Text
 
 from result_files import CONTEXT, RECORDINGS, plain_row, row, timeline_events, write_results, write_timeline
+from run_folders import write_run
 
 LONG_NAMES = ["W" * 150, "BM_sort<" + "std::pair<int, float>, " * 8 + ">", "i" * 5000]
 
@@ -78,6 +79,15 @@ def test_long_names_fit_everywhere(drawn, tmp_path, name, sizes):
     timeline = write_timeline(tmp_path / "trace.json", timeline_events(1, name, 40, 50))
     texts = {text.replace(" ", "") for text in drawn("plot", *files, timeline, "--y", name, "-o", "out")}
     assert (name.replace(" ", "") if len(name) <= 400 else f"{name[:200]}…{name[-200:]}") in texts
+
+
+@pytest.mark.parametrize("name", ["short", *LONG_NAMES], ids=len)
+@pytest.mark.parametrize(("days", "factor"), [(1, 1), (14, 1.02), (120, 1e6)])
+def test_a_history_fits(drawn, tmp_path, name, days, factor):
+    for day in range(days):
+        rows = [row((f"{name}{group}", "v"), factor if day > days / 4 else 1) for group in range(3)]
+        write_run(tmp_path / "runs", day, rows, gpu_name=f"{name}{2 * day // days}", **{name: f"{name}{day}"})
+    assert {"0%", "Every case"} <= drawn("plot", "runs", f"--by={name}", "--top", "2", "-o", "out")
 
 
 @pytest.mark.parametrize("cases", [3, 40])

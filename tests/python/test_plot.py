@@ -228,7 +228,6 @@ def test_a_pdf_is_the_same_each_time(warpwatch, tmp_path):
     ("arguments", "cause"),
     [
         (["missing.json"], "missing.json: No such file"),
-        (["."], "Is a directory"),
         (["run.json", "--filter", "("], "not a regular expression"),
         (["run.json", "--filter", "nothing"], "no case matches"),
         (["run.json", "--x", "size"], "--x size: not in these cases, which have arg1, threads"),

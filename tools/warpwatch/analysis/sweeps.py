@@ -63,7 +63,10 @@ class Sweep:
         return self._points(_time)
 
     def cpu(self) -> Points:
-        return self._points(lambda case: None if case.cpu_ns is None else (case.cpu_ns,) * 3)
+        return self._points(_cpu)
+
+    def quantity(self, name: str) -> Points:
+        return self._points(lambda case: spread_of(case, name))
 
     def counter(self, name: str) -> Points:
         return self._points(lambda case: _counter(case, name))
@@ -114,6 +117,15 @@ def _told_apart(cases: Collection[Case]) -> list[Case]:
         else case
         for case in cases
     ]
+
+
+def spread_of(case: Case, quantity: str) -> Spread | None:
+    """The quantity is `time`, `cpu` or a counter."""
+    return _time(case) if quantity == "time" else _cpu(case) if quantity == "cpu" else _counter(case, quantity)
+
+
+def _cpu(case: Case) -> Spread | None:
+    return None if case.cpu_ns is None else (case.cpu_ns,) * 3
 
 
 def _time(case: Case) -> Spread:

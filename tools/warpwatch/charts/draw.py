@@ -28,15 +28,23 @@ def draw_panels(chart: Chart, overlay: Overlay, image_format: str) -> list[bytes
     return [_draw(chart, [panel], overlay, image_format, titled=False) for panel in chart.panels]
 
 
+def grid_columns(panels: int) -> int:
+    return panels if panels < 4 else 2 if panels in (4, 8) else 3
+
+
+def add_recorded_heading(sheet: Sheet, is_recorded: bool) -> None:
+    if is_recorded:
+        sheet.add_heading(RECORDED, 11, style.VERMILION, "bold")
+
+
 def _draw(chart: Chart, panels: Sequence[Panel], overlay: Overlay, image_format: str, titled: bool) -> bytes:
-    columns = len(panels) if len(panels) < 4 else 2 if len(panels) in (4, 8) else 3
+    columns = grid_columns(len(panels))
     rows = math.ceil(len(panels) / columns)
     with style.figure_style():
         # All of a chart's panels get the same size, even when they are drawn apart.
         sizes = [panel_size(panel, len(overlay.files), roomy=titled and len(panels) == 1) for panel in chart.panels]
         sheet = Sheet(columns * max(width for width, _ in sizes))
-        if overlay.recorded:
-            sheet.add_heading(RECORDED, 11, style.VERMILION, "bold")
+        add_recorded_heading(sheet, overlay.recorded)
         for file in overlay.files:
             if file.results.is_unoptimised:
                 sheet.add_heading(f"{file.label}: built without optimisation", style.TEXT_SIZE, style.VERMILION, "bold")

@@ -43,6 +43,10 @@ class Choice:
     def __bool__(self) -> bool:
         return bool(self.x or self.y or self.baseline)
 
+    @property
+    def quantity(self) -> str:
+        return self.y or "time"
+
 
 def scale_of(quantity: str) -> Scale:
     if quantity in _SCALES:
@@ -50,6 +54,15 @@ def scale_of(quantity: str) -> Scale:
     if quantity.endswith("_ns"):
         return time_scale(quantity)
     return Scale(quantity, format_share if quantity.endswith("_share") else format_number, "", log=False)
+
+
+def chosen_scale(choice: Choice) -> Scale:
+    scale = scale_of(choice.quantity)
+    if not choice.baseline:
+        return scale
+    if choice.quantity == "time":
+        return ratio_scale(f"Speedup over {choice.baseline}")
+    return ratio_scale(f"{scale.label} divided by that of {choice.baseline}")
 
 
 def default_charts(sweep: Sweep) -> list[Chart]:
@@ -62,7 +75,7 @@ def chosen_charts(sweep: Sweep, choice: Choice) -> list[Chart]:
     """Empty if the sweep lacks the chosen axis, counter or baseline."""
     if choice.x and choice.x not in sweep.axes:
         return []
-    points, scale = _quantity(sweep, choice)
+    points, scale = _chosen_points(sweep, choice), chosen_scale(choice)
     suffixes = [choice.y, choice.x and f"by {choice.x}", choice.baseline and f"over {choice.baseline}"]
     name = joined(sweep.group or sweep.variants[0], *suffixes, by=" ")
     rules = [Rule(1)] if choice.baseline else []
@@ -80,18 +93,15 @@ def lay_out(
     return [Chart(name, title, panels) for panels in pages]
 
 
-def _quantity(sweep: Sweep, choice: Choice) -> tuple[Points, Scale]:
-    quantity = choice.y or "time"
-    points = sweep.time() if quantity == "time" else sweep.cpu() if quantity == "cpu" else sweep.counter(quantity)
-    scale = scale_of(quantity)
+def _chosen_points(sweep: Sweep, choice: Choice) -> Points:
+    points = sweep.quantity(choice.quantity)
     if not choice.baseline:
-        return points, scale
+        return points
     positive = points.where(lambda point: point.low > 0)
     others, baseline = positive.without(choice.baseline), positive.of(choice.baseline)
-    if quantity == "time":
-        return others.speedup_over(baseline), ratio_scale(f"Speedup over {choice.baseline}")
-    ratios = Points(point.divided_by(other) for point, other in others.paired_with(baseline))
-    return ratios, ratio_scale(f"{scale.label} divided by that of {choice.baseline}")
+    if choice.quantity == "time":
+        return others.speedup_over(baseline)
+    return Points(point.divided_by(other) for point, other in others.paired_with(baseline))
 
 
 def _with_clocks(points: Points, sweep: Sweep) -> Points:

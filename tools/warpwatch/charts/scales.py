@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from heapq import nlargest
 from itertools import pairwise
 
 from matplotlib.axes import Axes
@@ -11,9 +12,12 @@ from matplotlib.ticker import EngFormatter, FixedFormatter, FixedLocator, LogLoc
 from warpwatch.charts import style
 from warpwatch.charts.model import Scale, log_places
 from warpwatch.charts.sheet import text_width
+from warpwatch.text import printable
 from warpwatch.units import format_counts, format_number
 
 Format = Callable[[float], str]
+
+_LONGEST_TICK = 20  # characters
 
 
 def format_for(scale: Scale, values: Sequence[float]) -> Format:
@@ -65,6 +69,21 @@ def set_x_axis(axes: Axes, values: Sequence[float], width: float) -> None:
         set_round_ticks(axes.xaxis, "{:,.15g}".format, most=3)
     else:
         set_round_ticks(axes.xaxis, EngFormatter() if largest >= 1e4 else "{:,g}".format, most=5)
+
+
+def set_named_ticks(axis: Axis, names: Sequence[str], width: float) -> None:
+    """The names stand at 0, 1, 2 and so on. As many as fit in `width` inches get a tick, the last among them."""
+    half = _LONGEST_TICK // 2
+
+    def shortened(name: str) -> str:
+        return name if len(name) <= _LONGEST_TICK else f"{name[:half]}…{name[-half:]}"
+
+    labels = [shortened(printable(name)) for name in names]
+    label_width = max(text_width(f"{label}   ", style.SMALL_SIZE) for label in nlargest(5, labels, key=len))
+    room = max(width - label_width, label_width)  # the labels at the ends overhang, and so narrow the axis
+    ticks = range(len(labels) - 1, -1, -math.ceil(len(labels) * label_width / room))[::-1]
+    _fix_ticks(axis, ticks, [labels[tick] for tick in ticks])
+    axis.set_tick_params(labelsize=style.SMALL_SIZE)
 
 
 def set_y_axis(axes: Axes, scale: Scale, values: Sequence[float]) -> None:

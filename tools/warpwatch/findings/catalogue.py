@@ -18,7 +18,7 @@ from warpwatch.text import joined
 from warpwatch.units import format_axes
 
 MAX_PANELS = 1000
-_PANELS_PER_CHART = 12
+PANELS_PER_CHART = 12
 
 
 def catalogue(overlay: Overlay, sweeps: Sequence[Sweep], choice: Choice) -> list[Chart]:
@@ -27,12 +27,16 @@ def catalogue(overlay: Overlay, sweeps: Sequence[Sweep], choice: Choice) -> list
     for sweep in sweeps:
         charts += _paged(chosen_charts(sweep, choice) if choice else _usual_charts(sweep, overlay.files), sweep)
     charts += map(_timeline_chart, overlay.timelines)
-    if (panels := sum(len(chart.panels) for chart in charts)) > MAX_PANELS:
-        raise InputError(f"that makes {panels:,} panels, and the limit is {MAX_PANELS:,}; choose cases with --filter")
+    check_panel_count(sum(len(chart.panels) for chart in charts))
     taken: set[str] = set()
     for chart in charts:
         chart.name = _free_name(chart.name, taken)
     return charts
+
+
+def check_panel_count(panels: int) -> None:
+    if panels > MAX_PANELS:
+        raise InputError(f"that makes {panels:,} panels, and the limit is {MAX_PANELS:,}; choose cases with --filter")
 
 
 def _usual_charts(sweep: Sweep, files: Sequence[LabelledFile]) -> list[Chart]:
@@ -66,8 +70,8 @@ def _paged(charts: Iterable[Chart], sweep: Sweep) -> Iterator[Chart]:
     """Large charts are cut into pages, and the pages that share a name are numbered."""
     pages_by_name = defaultdict(list)
     for chart in charts:
-        for start in range(0, len(chart.panels), _PANELS_PER_CHART):
-            pages_by_name[chart.name].append(replace(chart, panels=chart.panels[start : start + _PANELS_PER_CHART]))
+        for start in range(0, len(chart.panels), PANELS_PER_CHART):
+            pages_by_name[chart.name].append(replace(chart, panels=chart.panels[start : start + PANELS_PER_CHART]))
     for pages in pages_by_name.values():
         for number, page in enumerate(pages, 1):
             count = f" ({number} of {len(pages)})" if len(pages) > 1 else ""

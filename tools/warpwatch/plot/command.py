@@ -9,11 +9,10 @@ from warpwatch.charts.generic import Choice
 from warpwatch.errors import InputError, notify
 from warpwatch.findings.catalogue import catalogue
 from warpwatch.output import write_files
-from warpwatch.plot.to_csv import to_csv
+from warpwatch.plot.to_csv import CSV_NAME, to_csv
 from warpwatch.results.overlay import add_overlay_arguments, load_overlay
+from warpwatch.results.run_folder import add_history_arguments, asks_for_history
 from warpwatch.text import counted
-
-CSV_NAME = "plotted.csv"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,12 +25,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--x", default="", metavar="AXIS", help="the x axis; unnamed arguments are arg1, arg2, ...")
     add("--y", default="", metavar="QUANTITY", help="time, cpu, or a counter such as bytes_per_second")
     add("--baseline", default="", metavar="VARIANT", help="draw the speedup over this variant")
+    add_history_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    choice = Choice(args.x, args.y, args.baseline)
+    if asks_for_history(args):
+        from warpwatch.plot.history import plot_history
+
+        plot_history(args, choice)
+    else:
+        _plot_overlay(args, choice)
+    return 0
+
+
+def _plot_overlay(args: argparse.Namespace, choice: Choice) -> None:
     overlay = load_overlay(args)
     sweeps = gather_sweeps(overlay.files)
-    choice = Choice(args.x, args.y, args.baseline)
     charts = catalogue(overlay, sweeps, choice)
     if not charts and sweeps:
         raise InputError(_why_nothing_fits(choice, sweeps))
@@ -47,7 +57,6 @@ def run(args: argparse.Namespace) -> int:
     for warning in overlay.warnings():
         notify(warning)
     print(f"Wrote {counted(len(charts), 'figure')}{f' and {CSV_NAME}' if args.csv else ''} to {args.output}")
-    return 0
 
 
 def _why_nothing_fits(choice: Choice, sweeps: Sequence[Sweep]) -> str:

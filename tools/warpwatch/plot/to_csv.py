@@ -2,31 +2,35 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from warpwatch.analysis.points import Point
 from warpwatch.charts.model import Bars, Chart, Panel, Scale
 from warpwatch.results.labels import LabelledFile
 from warpwatch.results.timeline import Timeline
 
-_COLUMNS = ("figure", "panel", "file", "series", "x_axis", "x", "quantity", "unit", "value", "low", "high", "marks")
+CSV_NAME = "plotted.csv"
+COLUMNS = ("figure", "panel", "file", "series", "x_axis", "x", "quantity", "unit", "value", "low", "high", "marks")
 
-_Row = tuple[str | float, ...]
+Row = tuple[str | float, ...]
 
 
 def to_csv(charts: Sequence[Chart], files: Sequence[LabelledFile]) -> bytes:
+    rows = ((chart.name, *row) for chart in charts for panel in chart.panels for row in _rows(panel, files))
+    return csv_file(COLUMNS, rows)
+
+
+def csv_file(columns: Sequence[str], rows: Iterable[Row]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(_COLUMNS)
-    for chart in charts:
-        for panel in chart.panels:
-            writer.writerows([chart.name, *map(_as_typed, row)] for row in _rows(panel, files))
+    writer.writerow(columns)
+    writer.writerows(map(_as_typed, row) for row in rows)
     # Excel needs the byte-order mark to read UTF-8.
     return text.getvalue().encode("utf-8-sig", errors="backslashreplace")
 
 
-def _rows(panel: Panel, files: Sequence[LabelledFile]) -> Iterator[_Row]:
-    def row(title: str, series: str, x: str, y: Scale, point: Point) -> _Row:
+def _rows(panel: Panel, files: Sequence[LabelledFile]) -> Iterator[Row]:
+    def row(title: str, series: str, x: str, y: Scale, point: Point) -> Row:
         place = title, str(files[point.file].results.path), series, x, point.axes[x] if x else ""
         return *place, y.label, y.unit, point.value, point.low, point.high, ", ".join(map(str, point.marks))
 

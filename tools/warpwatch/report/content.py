@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from warpwatch.analysis.points import MARGIN
 from warpwatch.analysis.sweeps import Sweep, gather_sweeps
+from warpwatch.charts.draw import draw_chart, draw_panels
 from warpwatch.charts.generic import Choice
 from warpwatch.charts.model import Chart
 from warpwatch.findings.catalogue import catalogue
 from warpwatch.findings.questions import Answer
 from warpwatch.findings.suite import FAMILIES, QUESTIONS
+from warpwatch.report.pages import Page
 from warpwatch.report.tables import Table, case_table, concerns, machine_table
 from warpwatch.results.labels import warnings_about
 from warpwatch.results.overlay import Overlay
@@ -58,6 +61,17 @@ def gather_content(overlay: Overlay) -> Content:
         sections=_sections(charts),
         questions=_questions(charts),
         tables=[case_table(sweep, files) for sweep in sweeps],
+    )
+
+
+def overlay_page(overlay: Overlay) -> Page[Chart]:
+    content = gather_content(overlay)
+    return Page(
+        "report",
+        vars(content) | {"recorded": overlay.recorded, "margin": f"{MARGIN - 1:.0%}"},
+        {chart.name: chart for charts in content.sections.values() for chart in charts},
+        lambda chart, image_format: draw_chart(chart, overlay, image_format),
+        lambda chart, image_format: draw_panels(chart, overlay, image_format),
     )
 
 

@@ -1,35 +1,42 @@
 """Fills the HTML or the Markdown template, and draws the figures that it shows."""
 
 import base64
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from warpwatch import __version__
-from warpwatch.analysis.points import MARGIN
-from warpwatch.charts.draw import draw_chart, draw_panels
-from warpwatch.report.content import Content
 from warpwatch.text import markdown_table, markdown_text
 
+_Chart = TypeVar("_Chart")
 
-def html_files(content: Content, path: Path) -> dict[Path, bytes]:
+
+@dataclass(frozen=True)
+class Page(Generic[_Chart]):
+    template: str  # its name, without the ending
+    fields: dict[str, Any]
+    charts: dict[str, _Chart]  # by name
+    draw_chart: Callable[[_Chart, str], bytes]  # the text is the image format
+    draw_panels: Callable[[_Chart, str], list[bytes]]
+
+
+def html_files(page: Page[Any], path: Path) -> dict[Path, bytes]:
     images = {
-        chart.name: [base64.b64encode(svg).decode() for svg in draw_panels(chart, content.overlay, "svg")]
-        for charts in content.sections.values()
-        for chart in charts
+        name: [base64.b64encode(svg).decode() for svg in page.draw_panels(chart, "svg")]
+        for name, chart in page.charts.items()
     }
-    return {path: _fill("report.html", content, images, autoescape=True)}
+    return {path: _fill(f"{page.template}.html", page.fields, images, autoescape=True)}
 
 
-def markdown_files(content: Content, path: Path) -> dict[Path, bytes]:
+def markdown_files(page: Page[Any], path: Path) -> dict[Path, bytes]:
     folder = path.with_name(f"{path.stem}_figures")
-    charts = [chart for charts in content.sections.values() for chart in charts]
-    figures = {folder / f"{chart.name}.png": draw_chart(chart, content.overlay, "png") for chart in charts}
+    figures = {folder / f"{name}.png": page.draw_chart(chart, "png") for name, chart in page.charts.items()}
     links = {figure.stem: quote(f"{folder.name}/{figure.name}") for figure in figures}
-    return {**figures, path: _fill("report.md", content, links, autoescape=False)}
+    return {**figures, path: _fill(f"{page.template}.md", page.fields, links, autoescape=False)}
 
 
 def _markdown_grid(head: Sequence[str], rows: Sequence[Sequence[str]], numeric: Container[int] = ()) -> str:
@@ -37,7 +44,7 @@ def _markdown_grid(head: Sequence[str], rows: Sequence[Sequence[str]], numeric: 
     return markdown_table(head, rows, numeric) + "\n"
 
 
-def _fill(template: str, content: Content, images: dict[str, Any], autoescape: bool) -> bytes:
+def _fill(template: str, fields: dict[str, Any], images: dict[str, Any], autoescape: bool) -> bytes:
     environment = Environment(
         loader=PackageLoader("warpwatch.report"),
         autoescape=autoescape,
@@ -48,7 +55,5 @@ def _fill(template: str, content: Content, images: dict[str, Any], autoescape: b
     )
     environment.filters["text"] = markdown_text
     environment.globals["markdown_grid"] = _markdown_grid
-    page = environment.get_template(template).render(
-        **vars(content), images=images, version=__version__, margin=f"{MARGIN - 1:.0%}"
-    )
+    page = environment.get_template(template).render(**fields, images=images, version=__version__)
     return page.encode(errors="backslashreplace")

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from warpwatch.analysis.points import split_by_axes
 from warpwatch.analysis.sweeps import Sweep
@@ -67,15 +68,26 @@ class Table:
 
 
 def machine_table(files: Sequence[LabelledFile]) -> Table:
-    present = dict.fromkeys(key for file in files for key in file.results.context if key not in _UNLISTED_KEYS)
+    contexts = [file.results.context for file in files]
     rows = [["File", *(file.results.path.name for file in files)]]
-    for key in dict.fromkeys([*(key for key in _MACHINE if key in present), *present]):
-        title, format_value = _MACHINE.get(key, (key, None))
-        rows.append([title])
-        for file in files:
-            number = file.results.number(key)
-            rows[-1].append(format_value(number) if format_value and number else file.results.context.get(key, ""))
+    for key in context_keys(contexts):
+        rows.append([context_title(key), *(context_text(key, context.get(key, "")) for context in contexts)])
     return Table("The machine", ["", *(file.label for file in files)], rows)
+
+
+def context_keys(contexts: Sequence[Mapping[str, str]]) -> list[str]:
+    present = dict.fromkeys(key for context in contexts for key in context if key not in _UNLISTED_KEYS)
+    return list(dict.fromkeys([*(key for key in _MACHINE if key in present), *present]))
+
+
+def context_title(key: str) -> str:
+    return _MACHINE[key][0] if key in _MACHINE else key
+
+
+def context_text(key: str, value: str) -> str:
+    format_value = _MACHINE[key][1] if key in _MACHINE else None
+    number = format_value and Results(Path(), {key: value}).number(key)
+    return format_value(number) if format_value and number else value
 
 
 def concerns(files: Sequence[LabelledFile]) -> Iterator[Table]:
@@ -84,7 +96,7 @@ def concerns(files: Sequence[LabelledFile]) -> Iterator[Table]:
     cases: Counter[str] = Counter()
     for file in files:
         for kind, column, notes in _troubles(file.results):
-            tables[kind, column] += [[file.label, *line] for line in _condensed(notes)]
+            tables[kind, column] += [[file.label, *line] for line in condensed(notes)]
             cases[kind] += len(notes)
     first = 0 if len(files) > 1 else 1
     for (kind, column), rows in tables.items():
@@ -93,7 +105,7 @@ def concerns(files: Sequence[LabelledFile]) -> Iterator[Table]:
             yield Table(f"{kind}: {counted(cases[kind], 'case')}", head[first:], [row[first:] for row in rows])
 
 
-def _condensed(notes: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+def condensed(notes: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Many cases of one variant with the same note, as on a machine with no GPU, take one line."""
     alike = defaultdict(list)
     for name, note in notes.items():

@@ -33,7 +33,8 @@ class Overlay:
 
 def add_overlay_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="result files, which are drawn together, and timelines")
+    explanation = "result files, which are drawn together, and timelines; or a folder of runs, for their history"
+    add("files", nargs="+", type=Path, metavar="FILE", help=explanation)
     add_filter_argument(parser)
     add("--recorded", action="store_true", help="label the output as a recorded run, not this machine's")
 
@@ -46,16 +47,18 @@ def load_overlay(args: argparse.Namespace) -> Overlay:
         if is_timeline(document):
             timelines += [each for each in parse_timelines(path, document) if filter_selects(args.filter, each.case)]
         elif len(files) == MAX_FILES:
-            raise InputError(f"at most {MAX_FILES} result files can be drawn together")
+            raise InputError(f"at most {MAX_FILES} result files can be drawn together; for a history, add --by KEY")
         else:
-            files.append(_filtered(parse_results(path, document), args.filter))
+            files.append(filtered(parse_results(path, document), args.filter))
     if not timelines and not any(f.cases or f.failed or f.unsupported or f.unusable or f.unreached for f in files):
         cause = f"no case matches --filter {args.filter}" if args.filter else "no cases in it"
         raise InputError(f"{', '.join(map(str, args.files))}: {cause}")
     return Overlay(label_files(files), timelines, args.recorded)
 
 
-def _filtered(results: Results, pattern: str) -> Results:
+def filtered(results: Results, pattern: str) -> Results:
+    if not pattern:
+        return results
     wanted = partial(filter_selects, pattern)
 
     def selected(by_name: Mapping[str, _Value]) -> dict[str, _Value]:
