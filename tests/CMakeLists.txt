@@ -10,7 +10,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(unit-tests
   unit/axes_test.cpp unit/cpu_kernels_test.cpp unit/host_limits_test.cpp unit/options_test.cpp
-  unit/row_test.cpp unit/selection_test.cpp unit/timeline_test.cpp)
+  unit/passes_test.cpp unit/plan_test.cpp unit/row_test.cpp unit/selection_test.cpp unit/timeline_test.cpp
+  unit/wire_test.cpp)
 target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench/harness)
 # GoogleTest comes first, so that its main() is the one taken.
 target_link_libraries(unit-tests PRIVATE GTest::gtest_main warpwatch_suite_helpers fmt::fmt-header-only)
@@ -34,9 +35,12 @@ add_test(NAME gpu_core COMMAND gpu-core-tests)
 # Users' programs, good and bad, that the tests in cli/ run.
 add_executable(cpu-cases programs/cpu_cases.cpp)
 add_executable(gpu-cases programs/gpu_cases.cu)
+add_executable(cuda-main programs/cuda_main.cu)
+add_executable(pass-cases programs/pass_cases.cpp)
+target_compile_features(pass-cases PRIVATE cxx_std_20)
 add_executable(own-main programs/own_main.cpp)
 add_executable(stock-main programs/stock_main.cpp)
-foreach(program cpu-cases gpu-cases own-main stock-main)
+foreach(program cpu-cases cuda-main gpu-cases own-main pass-cases stock-main)
   target_link_libraries(${program} PRIVATE warpwatch::warpwatch)
 endforeach()
 find_file(cublas_header cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
@@ -52,7 +56,7 @@ function(add_pytest name)
 endfunction()
 add_pytest(python tests/python)
 add_pytest(command_line tests/cli --ignore-glob=*/test_gpu_*)
-add_pytest(gpu_bodies tests/cli/test_gpu_bodies.py)
+add_pytest(gpu_bodies tests/cli/test_gpu_bodies.py tests/cli/test_gpu_passes.py)
 add_pytest(gpu_suite tests/cli/test_gpu_suite.py)
 
 # Alone, or they would find each other on the GPU.

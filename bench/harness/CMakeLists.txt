@@ -40,17 +40,19 @@ warpwatch_add_room(text text.cpp)
 warpwatch_add_room(cuda array.cpp device.cpp graph.cpp host_limits.cpp)
 warpwatch_add_room(measure
   calibration.cpp clock_choice.cpp gpu_watch.cpp inspection.cpp instrument_kernels.cu instruments.cpp
-  measurement.cpp sampler.cpp statistics.cpp stopping_rule.cpp timing.cpp)
+  measurement.cpp probes.cpp sampler.cpp statistics.cpp stopping_rule.cpp timing.cpp)
 
 set(headers_above ${driver_headers})
-warpwatch_add_room(cases axes.cpp case.cpp registry.cpp row.cpp runner.cpp selection.cpp tracer.cpp)
+warpwatch_add_room(cases
+  across_passes.cpp axes.cpp case.cpp registry.cpp row.cpp runner.cpp selection.cpp tracer.cpp)
 warpwatch_add_room(output
   chrome_trace.cpp console.cpp context.cpp csv.cpp json.cpp messages.cpp output_file.cpp outputs.cpp)
 
 set(headers_above "")
 warpwatch_add_room(driver
   google_benchmark/reporting.cpp google_benchmark/selecting.cpp help.cpp interruption.cpp options.cpp
-  run.cpp)
+  passes/layout.cpp passes/passes.cpp passes/plan.cpp passes/serve.cpp passes/venue.cpp passes/worker.cpp
+  processes/channel.cpp processes/fresh_process.cpp run.cpp)
 target_link_libraries(warpwatch_driver PUBLIC benchmark::benchmark)
 
 # At each build, not at configuration: the commit moves without CMake noticing.

@@ -44,8 +44,8 @@ def accuracy(cupti: dict[tuple[str, int], float], ours: Results, nvbench: dict[t
 
 
 def time_to_answer(cupti: dict[tuple[str, int], float], entropy: dict[tuple[str, str], float]) -> str:
-    flag = "--benchmark_filter=/device/cold:1"
-    runs = [measure(BY_WARPWATCH, f"process-{i}", flag) for i in range(PROCESSES)]
+    flags = ["--benchmark_filter=/device/cold:1", "--in-process"]  # as the peers' figures are from one process
+    runs = [measure(BY_WARPWATCH, f"process-{i}", *flags) for i in range(PROCESSES)]
     rows = []
     for name in (name for (name, cold), truth in cupti.items() if cold and truth < SHORT_KERNEL_NS):
         cases = [case(run, f"peers/{name}/device", cold=1) for run in runs]

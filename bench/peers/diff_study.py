@@ -1,187 +1,198 @@
-"""How often `warpwatch diff` is wrong, beside the U test of Google Benchmark's compare.py.
+"""How often intervals and verdicts are wrong, beside the U test of Google Benchmark's compare.py.
 
 docs/diff.md has the commands and the results.
 """
 
 import argparse
-import io
 import json
+import math
+import random
+import subprocess
+import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
 
 from scipy.stats import mannwhitneyu
 
-from warpwatch.analysis.tolerance import DEFAULT_THRESHOLDS
-from warpwatch.diff import command
+from warpwatch.diff.binary import Binary
 from warpwatch.diff.compare import compare
+from warpwatch.diff.exact_filter import exact_filter
+from warpwatch.diff.rounds import needs_more
 from warpwatch.diff.side import Side, read_side
 from warpwatch.diff.verdicts import Comparison, Verdict
 from warpwatch.errors import InputError, notify
 from warpwatch.results.model import Case, Results
+from warpwatch.results.result_file import read_results
 
 U_TEST_ALPHA = 0.05  # compare.py's default
-MOST_PROCESSES = 10  # the number of splits grows exponentially
-LONG_KERNEL_NS = 10_000
-WIDE_THRESHOLDS = {"span": 0.25, "host": 0.25}
+KNOWN_TO = 0.03
+# A slowdown is planted in every tenth case at once. That is too few for diff to take them for a shift.
+STRIDE = 10
+KINDS: dict[str, Callable[[Case], bool]] = {
+    "device": lambda case: case.clock == "device",
+    "span and host": lambda case: case.clock != "device",
+}
 
 
-def diff(
-    before: Iterable[Results], after: Iterable[Results], wanted: Callable[[str], bool] = lambda _: True
-) -> Comparison:
-    return compare(gather(before), gather(after), wanted, thresholds={})
+def show(title: str, outcomes: Iterable[bool]) -> None:
+    found = list(outcomes)
+    print(f"{title:<64}{sum(found) / max(len(found), 1):7.1%}  ({sum(found)} of {len(found)})", flush=True)
 
 
-def gather(runs: Iterable[Results]) -> Side:
-    side = Side(Path())
-    for run in runs:
-        side.add(run)
-    return side
+def diff(before: Iterable[Results], after: Iterable[Results]) -> Comparison:
+    sides = Side(Path()), Side(Path())
+    for side, runs in zip(sides, (before, after), strict=True):
+        for run in runs:
+            side.add(run)
+    return compare(*sides, lambda _: True, thresholds={})
 
 
-def u_test(before: Side, after: Side, name: str) -> Verdict:
-    """The call that compare.py makes, on the rows of all of a side's processes."""
-    old, new = ([time for case in side.cases[name] for time in case.times_ns] for side in (before, after))
-    test = mannwhitneyu(old, new, alternative="two-sided")
-    if not test.pvalue < U_TEST_ALPHA:
-        return Verdict.SAME
-    return Verdict.SLOWER if test.statistic < len(old) * len(new) / 2 else Verdict.FASTER
+def slowed(run: Results, factor: float, names: Collection[str]) -> Results:
+    """diff takes only the scatter from a row's passes, so it is enough to scale its Time."""
+    slower = {
+        name: replace(case, times_ns=tuple(time * factor for time in case.times_ns))
+        for name, case in run.cases.items()
+        if name in names
+    }
+    return replace(run, cases=run.cases | slower)
 
 
-def slowed(run: Results, factor: float, names: Iterable[str]) -> Results:
-    """Only these cases, with their times and their uncertainty multiplied."""
-
-    def scale(case: Case) -> Case:
-        counters = {"uncertainty_ns": (case.uncertainty_ns or 0) * factor}
-        return replace(case, times_ns=tuple(time * factor for time in case.times_ns), counters=counters)
-
-    return replace(run, cases={name: scale(run.cases[name]) for name in names if name in run.cases})
+def tenths(run: Results) -> Iterator[set[str]]:
+    return (set(list(run.cases)[start::STRIDE]) for start in range(STRIDE))
 
 
-def show(title: str, count: int, total: int) -> None:
-    print(f"  {title:<44}{count / total if total else 0:8.2%}  ({count} of {total})", flush=True)
+def called_slower(comparison: Comparison, names: Collection[str]) -> list[bool]:
+    return [case.verdict is Verdict.SLOWER for case in comparison.cases if case.name in names]
 
 
-def judged(comparisons: Iterable[Comparison]) -> Counter[Verdict]:
-    return Counter(case.verdict for comparison in comparisons for case in comparison.cases if case.change)
-
-
-def show_false_alarms(comparisons: Sequence[Comparison]) -> None:
-    counts = judged(comparisons)
-    show("cases called changed", counts[Verdict.SLOWER] + counts[Verdict.FASTER], counts.total())
-    show("cases called unsure", counts[Verdict.UNSURE], counts.total())
-    show("comparisons that exit 0", sum(comparison.passed for comparison in comparisons), len(comparisons))
-    changes = [case.change for comparison in comparisons for case in comparison.cases if case.change]
-    show("intervals that hold the true ratio", sum(change.low <= 1 <= change.high for change in changes), len(changes))
-
-
-def show_spread(side: Side) -> None:
-    times = [[case.time_ns for case in cases] for cases in side.cases.values() if cases[0].clock != "device"]
-    threshold = DEFAULT_THRESHOLDS["host"]
-    print("The machine's own noise, on the span and host clocks")
-    wide = sum(max(each) / min(each) > 1 + threshold for each in times)
-    show(f"cases whose processes span over {threshold:.0%}", wide, len(times))
-
-
-def study_splits(args: argparse.Namespace) -> None:
-    processes = read_side(args.folder)
-    runs = processes.processes
-    if len(runs) % 2 or len(runs) > MOST_PROCESSES:
-        raise InputError(f"{args.folder}: needs an even number of files up to {MOST_PROCESSES}, and has {len(runs)}")
-    half = len(runs) // 2
-    splits = [
-        ([runs[index] for index in chosen], [run for index, run in enumerate(runs) if index not in chosen])
-        for chosen in combinations(range(len(runs)), half)
+def u_test(before: Results, after: Results, chosen: Callable[[Case], bool]) -> list[bool]:
+    """For each case, whether the call that compare.py makes finds its Time changed."""
+    return [
+        bool(mannwhitneyu(case.times_ns, after.cases[name].times_ns, alternative="two-sided").pvalue < U_TEST_ALPHA)
+        for name, case in before.cases.items()
+        if name in after.cases and chosen(case)
     ]
-    show_spread(processes)
-    print(f"No real change, {half} processes against {half}, each split in both directions")
-    show_false_alarms([diff(*split) for split in splits])
-    counts = judged(compare(gather(before), gather(after), lambda _: True, WIDE_THRESHOLDS) for before, after in splits)
-    show("unsure, with span and host thresholds of 25%", counts[Verdict.UNSURE], counts.total())
 
-    verdicts = []
-    for before, after in (map(gather, split) for split in splits):
-        verdicts.append(Counter(u_test(before, after, name) for name in before.cases.keys() & after.cases.keys()))
-    counts = sum(verdicts, Counter[Verdict]())
-    show("U test: cases called changed", counts.total() - counts[Verdict.SAME], counts.total())
-    show("U test: splits with no case called slower", sum(not split[Verdict.SLOWER] for split in verdicts), len(splits))
 
-    kernels = [
-        name for name, case in runs[0].cases.items() if case.clock == "device" and case.time_ns >= LONG_KERNEL_NS
+def agree(one: Case, other: Case) -> bool:
+    return abs(one.time_ns - other.time_ns) <= math.hypot(one.uncertainty_ns or 0, other.uncertainty_ns or 0)
+
+
+def print_mixed(args: argparse.Namespace) -> None:
+    names = Binary(args.binary, [], timeout=60).names
+    print(exact_filter(sorted(random.Random(args.seed).sample(names, min(100, len(names))))))
+
+
+def study_runs(args: argparse.Namespace) -> None:
+    runs = read_side(args.folder).files
+    pairs = list(pairwise(runs))
+    for kind, chosen in KINDS.items():
+        rows = [
+            (case, after.cases[name]) for before, after in pairs for name, case in before.cases.items() if chosen(case)
+        ]
+        if rows:
+            show(f"{kind}: rows within their joint interval", (agree(*pair) for pair in rows))
+            print(f"{kind}: median half-width {median((row.uncertainty_ns or 0) / row.time_ns for row, _ in rows):.1%}")
+    unchanged = [diff([before], [after]) for before, after in pairs]
+    show("diff exits 0", (each.passed for each in unchanged))
+    show("cases called unsure", (case.verdict is Verdict.UNSURE for each in unchanged for case in each.cases))
+    caught = [
+        outcome
+        for before, after in pairs
+        for names in tenths(after)
+        for outcome in called_slower(diff([before], [slowed(after, 1.45, names)]), names)
     ]
-    print(f"The same splits, each of {len(kernels)} device cases of 10 µs or more on its own, times multiplied by 1.03")
-    counts = judged(
-        diff([slowed(run, 1, [name]) for run in before], [slowed(run, 1.03, [name]) for run in after], name.__eq__)
-        for before, after in splits
-        for name in kernels
+    show("45% in one case: called slower", caught)
+    show(
+        "45% in all cases: diff exits 1", (not diff([old], [slowed(new, 1.45, new.cases)]).passed for old, new in pairs)
     )
-    show("called slower, with no extra rounds", counts[Verdict.SLOWER], counts.total())
-    show("called the same", counts[Verdict.SAME], counts.total())
-
-    pairs = list(permutations(runs, 2))
-    print("No real change, one process against one")
-    show_false_alarms([diff([before], [after]) for before, after in pairs])
-
-    # Cases are judged separately, so doubling all at once tells how each would fare as the only slow one in the suite.
-    print("The same pairs, times multiplied by 2")
-    counts = judged(diff([before], [slowed(after, 2, after.cases)]) for before, after in pairs)
-    show("cases called slower", counts[Verdict.SLOWER], counts.total())
-    show("cases called the same", counts[Verdict.SAME], counts.total())
 
 
-def run_diff(args: argparse.Namespace, folder: Path) -> int:
-    """The whole command, at its default settings. Its files and its verdicts go into `folder`."""
-    parser = argparse.ArgumentParser()
-    command.add_arguments(parser)
-    options = [f"--filter={args.filter}", f"--flags={args.flags}", f"--keep={folder}", f"--output={folder}/diff.json"]
-    with redirect_stdout(io.TextIOWrapper(io.BytesIO())):
-        return command.run(parser.parse_args([*options, "--", args.before, args.after]))
+def study_stock(args: argparse.Namespace) -> None:
+    pairs = list(pairwise(read_side(args.folder).files))
+    for kind, chosen in KINDS.items():
+        show(f"{kind}: the U test calls it changed", (changed for pair in pairs for changed in u_test(*pair, chosen)))
 
 
-def study_slowdown(args: argparse.Namespace) -> None:
-    deadline = time.monotonic() + args.seconds
-    ours, stock = Counter[str](), Counter[Verdict]()
-    for trial in range(1, args.trials + 1):
-        if time.monotonic() > deadline:
-            print(f"Out of time after {trial - 1} of {args.trials} trials")
+def study_binaries(args: argparse.Namespace) -> None:
+    folders = [args.keep / f"{trial:02}" for trial in range(1, args.trials + 1)]
+    documents, seconds = [], []
+    for folder in folders:
+        start = time.monotonic()
+        command = [sys.executable, "-m", "warpwatch", "diff", "--format=json", f"--keep={folder}", *args.arguments]
+        finished = subprocess.run(command, stdout=subprocess.PIPE)
+        seconds.append(time.monotonic() - start)
+        if finished.returncode > 1:
+            raise InputError(f"diff ended with status {finished.returncode}")
+        (folder / "verdicts.txt").write_bytes(finished.stdout)
+        documents.append(json.loads(finished.stdout))
+    cases = [case for document in documents for case in document["cases"] if case["ratio"]]
+    show("diff exits 0", (document["passed"] for document in documents))
+    show("cases called slower", (case["verdict"] == Verdict.SLOWER for case in cases))
+    show(f"cases known to ±{KNOWN_TO:.0%}", (case["high"] / case["ratio"] <= 1 + KNOWN_TO for case in cases))
+    kept = ((read_results(folder / "before.json"), read_results(folder / "after.json")) for folder in folders)
+    show(
+        "the U test on the kept files calls it changed",
+        (each for pair in kept for each in u_test(*pair, lambda _: True)),
+    )
+    print(f"median ratio {median(case['ratio'] for case in cases):.4f}")
+    print(f"wall time: median {median(seconds):.1f} s, at most {max(seconds):.1f} s")
+
+
+def replay(before: Sequence[Results], after: Sequence[Results], rounds_in_time: int) -> Comparison:
+    """Gives diff the recorded rounds one by one, each with only the cases that it would have run."""
+    pending = set(before[0].cases)
+    old: list[Results] = []
+    new: list[Results] = []
+    for number, pair in enumerate(zip(before, after, strict=True), 1):
+        for given, run in zip((old, new), pair, strict=True):
+            given.append(replace(run, cases={name: case for name, case in run.cases.items() if name in pending}))
+        comparison = diff(old, new)
+        pending = {
+            case.name
+            for case in comparison.cases
+            if case.change and needs_more(case, case.change.after_processes, number < rounds_in_time)
+        }
+        if not pending:
             break
-        folder = args.keep / f"trial-{trial:02}"
-        status = run_diff(args, folder)
-        for case in json.loads((folder / "diff.json").read_bytes())["cases"]:
-            if case["ratio"] is None:
-                raise InputError(f"{case['name']}: {case['verdict']}: {case['note']}")
-            peer = u_test(read_side(folder / "before"), read_side(folder / "after"), case["name"])
-            ours[case["verdict"]] += 1
-            stock[peer] += 1
-            print(
-                f"trial {trial}: {case['name']}: {case['before_ns']:.0f} ns, ratio {case['ratio']:.4f} "
-                f"({case['low']:.4f} to {case['high']:.4f}), {case['after_processes']} rounds: "
-                f"{case['verdict']}, status {status}; U test: {peer}",
-                flush=True,
-            )
-    show("diff: called slower", ours[Verdict.SLOWER], ours.total())
-    show("U test on the same processes: called slower", stock[Verdict.SLOWER], stock.total())
+    return comparison
+
+
+def study_replay(args: argparse.Namespace) -> None:
+    before, after = (read_side(args.folder / title).files for title in ("before", "after"))
+    caught = [
+        outcome
+        for names in tenths(after[0])
+        for outcome in called_slower(replay(before, [slowed(run, 1.1, names) for run in after], args.in_time), names)
+    ]
+    show("10% in one case: called slower", caught)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     studies = parser.add_subparsers(required=True)
-    splits = studies.add_parser("splits", help="compare processes of one binary with each other")
-    splits.add_argument("folder", type=Path, help="one result file per process")
-    splits.set_defaults(study=study_splits)
-    slowdown = studies.add_parser("slowdown", help="run diff again and again on a binary and its slower twin")
-    slowdown.add_argument("before")
-    slowdown.add_argument("after")
-    slowdown.add_argument("--filter", required=True, help="selects the case that is slower")
-    slowdown.add_argument("--flags", default="", help="for the binaries")
-    slowdown.add_argument("--trials", type=int, default=10)
-    slowdown.add_argument("--seconds", type=float, default=85, help="start no trial later (default: %(default)s)")
-    slowdown.add_argument("--keep", type=Path, required=True, help="a new folder for the result files")
-    slowdown.set_defaults(study=study_slowdown)
+
+    def add(name: str, study: Callable[[argparse.Namespace], None], summary: str) -> Callable[..., object]:
+        command = studies.add_parser(name, help=summary)
+        command.set_defaults(study=study)
+        return command.add_argument
+
+    argument = add("mixed", print_mixed, "print a filter for 100 of a binary's cases, drawn at random")
+    argument("binary", type=Path)
+    argument("--seed", type=int, default=1)
+    add("runs", study_runs, "compare each default run in a folder with the next")("folder", type=Path)
+    add("stock", study_stock, "the same with the U test, for runs with repetitions")("folder", type=Path)
+    argument = add("binaries", study_binaries, "run diff on two binaries again and again")
+    argument("--trials", type=int, default=10)
+    argument("--keep", type=Path, required=True, help="a new folder for the result files")
+    argument("arguments", nargs="+", help="for diff, after --")
+    argument = add("replay", study_replay, "plant a slowdown in kept rounds that each hold every case")
+    argument("folder", type=Path)
+    argument("--in-time", type=int, default=3, help="how many rounds fit diff's time (default: %(default)s)")
     args = parser.parse_args()
     try:
         args.study(args)

@@ -11,9 +11,12 @@ from pathlib import Path
 import pytest
 
 BUILD = Path(os.environ.get("WARPWATCH_BUILD", "build")).resolve()
+WARPWATCH = BUILD / "bin/warpwatch"
 SUITE = BUILD / "bin/warpwatch-bench"
 CPU_CASES = BUILD / "tests/cpu-cases"
 OWN_MAIN = BUILD / "tests/own-main"
+PASS_CASES = BUILD / "tests/pass-cases"
+CUDA_MAIN = BUILD / "tests/cuda-main"
 GPU_CASES = BUILD / "tests/gpu-cases"
 LIBRARY_CASES = BUILD / "tests/library-cases"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}

@@ -3,9 +3,7 @@
 import csv
 import json
 
-from programs import BUILD, CPU_CASES, NO_GPU, OWN_MAIN, SUITE, measure, run, strict_json
-
-WARPWATCH = BUILD / "bin/warpwatch"
+from programs import CPU_CASES, NO_GPU, OWN_MAIN, SUITE, WARPWATCH, measure, run, strict_json
 
 
 def record(program, path, *flags):
@@ -19,9 +17,15 @@ def verdicts(before, after):
 
 
 def test_a_row_holds_its_group_variant_axes_clock_and_marks():
-    row = measure(OWN_MAIN, "gemm/128").rows["gemm/128/dtype:16/batch:2"]
+    row = measure(OWN_MAIN, "gemm/128", "--passes=2").rows["gemm/128/dtype:16/batch:2"]
     case = {"group": "gemm/128", "variant": "dtype:16", "axes": {"batch": 2}}
-    assert row["warpwatch"] == case | {"uses_gpu": False, "clock": "host", "marks": []}
+    assert row["warpwatch"] == case | {
+        "uses_gpu": False,
+        "clock": "host",
+        "marks": [],
+        "passes": [0, 1],
+        "pass_ns": [1e6, 1e6],
+    }
 
 
 def test_a_plain_row_holds_none():
@@ -29,10 +33,9 @@ def test_a_plain_row_holds_none():
 
 
 def test_a_mark_belongs_to_its_own_pass_and_to_the_aggregates():
-    rows = measure(OWN_MAIN, "marks", "--benchmark_repetitions=3").json["benchmarks"]
-    noisy = [{"name": "noisy"}]
-    assert [row["warpwatch"]["marks"] for row in rows] == [[], noisy, [], noisy, noisy, noisy, noisy]
-    assert [row["label"] for row in rows[:4]] == ["host", "host, noisy", "host", "host, noisy"]
+    rows = measure(OWN_MAIN, "marks", "--benchmark_repetitions=3", "--in-process").json["benchmarks"]
+    assert [{"name": "noisy"} in row["warpwatch"]["marks"] for row in rows] == [False, True, False, *[True] * 4]
+    assert [row["label"] for row in rows[:2]] == ["host, one process", "host, noisy, one process"]
 
 
 def test_the_context_holds_the_questions_and_the_selection():
@@ -55,7 +58,7 @@ def test_the_selection_has_the_cases_that_could_not_run():
 
 
 def test_a_crashed_run_still_says_what_it_selected(tmp_path):
-    record(CPU_CASES, tmp_path / "run.json", "--benchmark_filter=aborts|laps")
+    record(CPU_CASES, tmp_path / "run.json", "--benchmark_filter=aborts|laps", "--in-process")
     context = strict_json((tmp_path / "run.partial.json").read_text())["context"]
     assert context["warpwatch_selection"]["cases"] == ["good/other/laps/manual_time", "fatal/case/aborts/manual_time"]
 

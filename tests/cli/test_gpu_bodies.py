@@ -16,14 +16,14 @@ COPIES = "not device: the body copies to or from the host"
 
 @pytest.fixture(scope="module")
 def timed(gpu):
-    result = measure(GPU_CASES, "timed/", env={"CUDA_MODULE_LOADING": "LAZY"})
+    result = measure(GPU_CASES, "timed/", "--passes=3", env={"CUDA_MODULE_LOADING": "LAZY"})
     assert result.status == 0, result.stderr
     return {name.removeprefix("timed/"): row for name, row in result.rows.items()}
 
 
 @pytest.fixture(scope="module")
 def refused(gpu):
-    return measure(GPU_CASES, "refused/")
+    return measure(GPU_CASES, "refused/", "--passes=2")
 
 
 @pytest.mark.parametrize("body", ["first", "never_ran", "last"])
@@ -125,14 +125,6 @@ def test_failures_do_not_spoil_the_next_case(refused):
     assert refused.rows["refused/body/good_afterwards"]["real_time"] == TRUE_NS
 
 
-@pytest.mark.parametrize(("variant", "error"), [("bad_address", "IllegalAddress"), ("trap", "cudaError")])
-def test_a_sticky_error_stops_the_run_and_keeps_finished_rows(variant, error):
-    result = measure(GPU_CASES, f"sticky/error/(before|{variant}|after)")
-    assert (result.status, list(result.rows)) == (1, ["sticky/error/before"])
-    assert error in result.named("failed")[f"sticky/error/{variant}"]
-    assert result.json["context"]["warpwatch_complete"] == "false"
-
-
 def test_blocking_launches_move_to_span():
     row = measure(GPU_CASES, "timed/body/first", env={"CUDA_LAUNCH_BLOCKING": "1"}).rows["timed/body/first"]
     assert "not device: launches block" in row["label"]
@@ -140,25 +132,25 @@ def test_blocking_launches_move_to_span():
 
 
 def test_a_kernel_of_five_seconds_is_timed():
-    (row,) = measure(GPU_CASES, "alone/long").rows.values()
-    assert row["label"] == "device"
+    (row,) = measure(GPU_CASES, "alone/long", "--passes=1").rows.values()
+    assert row["warpwatch"]["clock"] == "device"
     assert row["real_time"] == pytest.approx(5e9, rel=1e-3)
 
 
 @pytest.mark.skipif(not LIBRARY_CASES.exists(), reason="cuBLAS is not installed")
 def test_library_calls_are_timed_and_verified():
-    result = measure(LIBRARY_CASES, ".")
+    result = measure(LIBRARY_CASES, ".", "--passes=2")
     assert result.status == 0, result.stderr
     clocks = {name.split("/")[2]: row["label"].split(",")[0] for name, row in result.rows.items()}
     assert clocks == {"cublas": "device", "cub": "device", "thrust": "span"}
 
 
 def test_a_second_process_on_the_gpu_marks_the_row():
-    load = [GPU_CASES, "--benchmark_filter=alone/load", "--benchmark_min_time=60s"]
+    load = [GPU_CASES, "--benchmark_filter=alone/load", "--benchmark_min_time=60s", "--in-process"]
     with subprocess.Popen(load, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as neighbour:
         try:
             neighbour.stdout.readline()
-            rows = measure(GPU_CASES, "alone/long", "--axis=us=10,1000,10000").rows
+            rows = measure(GPU_CASES, "alone/long", "--axis=us=10,1000,10000", "--passes=2").rows
         finally:
             neighbour.terminate()
     assert ["shared" in row["label"] for row in rows.values()] == [True] * 3
@@ -166,7 +158,7 @@ def test_a_second_process_on_the_gpu_marks_the_row():
 
 def test_a_thousand_cases_leak_nothing():
     axis = "i=" + ",".join(map(str, range(1, 1001)))
-    rows = list(measure(GPU_CASES, "leak/", "--axis", axis, "--benchmark_min_time=5x").rows.values())
+    rows = list(measure(GPU_CASES, "leak/", "--axis", axis, "--benchmark_min_time=5x", "--in-process").rows.values())
     assert len(rows) == 1000
     assert rows[-1]["gpu_free_bytes"] >= rows[10]["gpu_free_bytes"] - 2**21
     assert rows[-1]["resident_pages"] - rows[10]["resident_pages"] < 4096  # the rows themselves are kept

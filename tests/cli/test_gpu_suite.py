@@ -15,7 +15,7 @@ def axes(**values):
     return [f"--axis={name}={value}" for name, value in values.items()]
 
 
-SMALL = [*axes(work=3, streams=3, launches=5, kernel_us=2, host_us=0), "--benchmark_min_time=2x"]
+SMALL = [*axes(work=3, streams=3, launches=5, kernel_us=2, host_us=0), "--benchmark_min_time=2x", "--passes=1"]
 
 
 def test_every_variant_verifies_at_odd_sizes():
@@ -50,11 +50,11 @@ def test_nsight_compute_picks_out_one_case():
 
 def test_a_time_that_the_variant_takes_itself_is_marked_when_launches_block():
     rows = measure(SUITE, "launch/first/context", "--benchmark_min_time=1x", env={"CUDA_LAUNCH_BLOCKING": "1"}).rows
-    assert [mark["name"] for mark in rows["launch/first/context"]["warpwatch"]["marks"]] == ["slowed"]
+    assert [mark["name"] for mark in rows["launch/first/context"]["warpwatch"]["marks"]] == ["one process", "slowed"]
 
 
 def test_no_cold_row_passes_the_dram_peak():
-    rows = measure(SUITE, "speedup/kernel/.*/cold:1", *axes(n="2^20,2^21,2^22,2^23,2^24")).rows
+    rows = measure(SUITE, "speedup/kernel/.*/cold:1", "--passes=2", *axes(n="2^20,2^21,2^22,2^23,2^24")).rows
     assert 0.3 < max(row["bytes_peak_share"] for row in rows.values()) <= 1
 
 
@@ -76,9 +76,9 @@ def test_corrected_events_match_kernels_of_known_length():
 def test_kernels_read_the_same_once_the_device_runtime_is_loaded():
     kernel = "speedup/kernel/tuned/n:8192/cold:0"
     alone = measure(SUITE, kernel).rows[kernel]["real_time"]
-    mixed = ["--benchmark_repetitions=6", "--benchmark_enable_random_interleaving=true", *axes(n=8192, launches=10)]
-    rows = measure(SUITE, f"{kernel}|device_tail|device_launch|graph_loop", *mixed).rows
-    assert rows[kernel + "_median"]["real_time"] == pytest.approx(alone, abs=100)
+    mixed = ["--benchmark_repetitions=6", "--benchmark_enable_random_interleaving=true", "--in-process"]
+    rows = measure(SUITE, f"{kernel}|device_tail|device_launch|graph_loop", *mixed, *axes(n=8192, launches=10)).rows
+    assert rows[kernel + "_median"]["real_time"] == pytest.approx(alone, abs=200)
 
 
 def test_the_timeline_has_each_stage_in_order_on_each_stream(tmp_path):

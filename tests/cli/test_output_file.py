@@ -52,21 +52,22 @@ def test_a_run_with_no_gpu_leaves_it(baseline):
 
 
 def test_a_crash_leaves_it(baseline):
-    result = run(CPU_CASES, f"--benchmark_filter={QUICK}|aborts", f"--benchmark_out={baseline}")
+    result = run(CPU_CASES, f"--benchmark_filter={QUICK}|aborts", "--in-process", f"--benchmark_out={baseline}")
     assert result.status == -signal.SIGABRT
     assert_kept_with_rows_beside(baseline, result.stderr)
 
 
 def test_a_later_run_keeps_the_rows_of_a_crashed_one(baseline):
-    run(CPU_CASES, f"--benchmark_filter={QUICK}|aborts", f"--benchmark_out={baseline}")
+    run(CPU_CASES, f"--benchmark_filter={QUICK}|aborts", "--in-process", f"--benchmark_out={baseline}")
     run(CPU_CASES, "--benchmark_filter=good/other/laps", f"--benchmark_out={baseline}")
     assert row_names(baseline) == ["good/other/laps/manual_time"]
     assert row_names(baseline.with_name("run.partial.json")) == [QUICK + "manual_time"]
 
 
+@pytest.mark.parametrize("where", ["--in-process", "--passes=3"])
 @pytest.mark.parametrize(("case", "stop"), [("endless", signal.SIGINT), ("stuck", signal.SIGTERM)])
-def test_a_signal_leaves_it(baseline, case, stop):
-    command = [CPU_CASES, f"--benchmark_filter={QUICK}|{case}", f"--benchmark_out={baseline}"]
+def test_a_signal_leaves_it(baseline, case, stop, where):
+    command = [CPU_CASES, where, f"--benchmark_filter={QUICK}|{case}", f"--benchmark_out={baseline}"]
     # A test runner in the background hands down an ignored SIGINT, which the program respects.
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)

@@ -3,11 +3,10 @@
 import csv
 import re
 import statistics
-from pathlib import Path
 
 import pytest
 
-from programs import BUILD, CPU_CASES, OWN_MAIN, measure, run, short
+from programs import BUILD, CPU_CASES, OWN_MAIN, WARPWATCH, measure, run, short
 
 WAIT = "good/wait/counters/us:200"
 
@@ -31,12 +30,12 @@ def test_min_time_in_seconds_is_the_sampling_time():
 
 def test_an_empty_body_ends_and_is_set_up_once_a_repetition():
     rows = measure(CPU_CASES, "good/other/empty", "--benchmark_repetitions=3").json["benchmarks"][:3]
-    assert [row["setups"] for row in rows] == [1, 2, 3]
+    assert [row["setups"] for row in rows] == [1, 1, 1]
     assert all(row["real_time"] > 0 and row["calls_per_sample"] > 1 for row in rows)
 
 
 def test_laps_resets_and_reported_times():
-    rows = measure(CPU_CASES, "good/other/(laps|reset|reported)").rows
+    rows = measure(CPU_CASES, "good/other/(laps|reset|reported)", "--passes=2").rows
     assert rows["good/other/laps"]["first_ns"] >= 100_000
     assert rows["good/other/laps"]["second_ns"] >= 300_000
     assert rows["good/other/reset"]["p05_ns"] < 300_000
@@ -67,11 +66,12 @@ def test_aggregates_alone_keep_their_clock():
     assert rows[WAIT + "_median"]["label"].startswith("host")
 
 
-def test_a_failed_case_names_its_cause_and_leaves_no_row():
-    result = measure(CPU_CASES, f"bad/|{WAIT}", "--benchmark_repetitions=3")
+@pytest.mark.parametrize("where", ["--in-process", "--passes=1"])
+def test_a_failed_case_names_its_cause_and_leaves_no_row(where):
+    result = measure(CPU_CASES, f"bad/|{WAIT}", "--benchmark_repetitions=3", where)
     causes = {
         "throws": "not a std::exception",
-        "fails_once": "second  repetition",
+        "odd_message": "a  message",
         "never_times": "never calls time()",
         "no_reset": "add reset()",
         "late_check": "call check() before time()",
@@ -122,7 +122,7 @@ def test_csv_has_the_counters_that_the_first_row_lacks():
 def test_the_console_shows_time_samples_rate_and_clock():
     lines = run(CPU_CASES, f"--benchmark_filter={WAIT}", "--benchmark_min_time=20x").stdout.splitlines()
     assert lines[0].split()[:2] == ["Case", "Time"]
-    assert re.fullmatch(rf"{WAIT} +[\d.]+ [um]s +[\d.]+% +[\d.]+ [um]s +20 +[\d.]+ [kM]B/s \d+% +host.*", lines[1])
+    assert re.fullmatch(rf"{WAIT} +[\d.]+ [um]s +[\d.]+% +[\d.]+ [um]s +20 +5 +[\d.]+ [kM]B/s \d+% +host.*", lines[1])
 
 
 @pytest.fixture(scope="module")
@@ -132,10 +132,11 @@ def recorded(tmp_path_factory):
     return path
 
 
-@pytest.mark.skipif(not Path("/usr/share/benchmark").exists(), reason="libbenchmark-tools is not installed")
 def test_stock_compare_works_in_both_modes_with_its_u_test(recorded):
     compare = [BUILD / "bin/compare.py", "--no-color"]
     same = run(*compare, "benchmarks", recorded, recorded)
+    if "compare.py was not fetched" in same.stderr:
+        pytest.skip(same.stderr)
     assert same.status == 0
     assert re.search(rf"{WAIT}/manual_time_pvalue +1.0000 .* U Test, Repetitions: 9 vs 9", same.stdout)
     tenfold = run(*compare, "filters", recorded, "plain/us:20/", "plain/us:200/")
@@ -143,9 +144,8 @@ def test_stock_compare_works_in_both_modes_with_its_u_test(recorded):
 
 
 def test_plot_report_and_diff_take_a_users_file(recorded, tmp_path):
-    warpwatch = BUILD / "bin/warpwatch"
-    assert run(warpwatch, "plot", recorded, "-o", tmp_path).status == 0
+    assert run(WARPWATCH, "plot", recorded, "-o", tmp_path).status == 0
     assert list(tmp_path.glob("*wait*.png"))
-    assert run(warpwatch, "report", recorded, "-o", tmp_path / "report.html").status == 0
+    assert run(WARPWATCH, "report", recorded, "-o", tmp_path / "report.html").status == 0
     assert "no such unit" in (tmp_path / "report.html").read_text()
-    assert run(warpwatch, "diff", recorded, recorded).status == 0
+    assert run(WARPWATCH, "diff", recorded, recorded).status == 0

@@ -42,7 +42,7 @@ TEST(Statistics, TheCentreFallsBetweenTicks) {
 TEST(Statistics, OneSampleClaimsNoUncertainty) {
   const Summary summary = summarize({7});
   EXPECT_FALSE(summary.uncertainty);
-  EXPECT_EQ(summary.p95, 7);
+  EXPECT_EQ(summary.percentile(0.95), 7);
 }
 
 TEST(Statistics, FiguresAreOrderedAndFollowScaleButNotOrder) {
@@ -50,8 +50,8 @@ TEST(Statistics, FiguresAreOrderedAndFollowScaleButNotOrder) {
   for (int trial = 0; trial < 300; ++trial) {
     std::vector<double> samples = draw(random, 2 + random() % 200, 1000, 100);
     const Summary summary = summarize(samples);
-    EXPECT_LE(summary.p05, std::min(summary.p50, summary.centre));
-    EXPECT_GE(summary.p95, std::max(summary.p50, summary.centre));
+    EXPECT_LE(summary.percentile(0.05), std::min(summary.percentile(0.5), summary.centre));
+    EXPECT_GE(summary.percentile(0.95), std::max(summary.percentile(0.5), summary.centre));
     std::shuffle(samples.begin(), samples.end(), random);
     for (double& sample : samples) sample = 3 * sample + 50;
     const Summary moved = summarize(samples);

@@ -75,12 +75,6 @@ WARPWATCH("good/other", "Features")
     .cpu_variant("reported", reports_its_time)
     .cpu_variant("unsupported", [](Case&) { throw warpwatch::Unsupported("no such unit"); });
 
-void fails_once(Case& c) {
-  static int repetition = 0;
-  if (++repetition == 2) throw std::runtime_error("second\x01 repetition");
-  time_nothing(c);
-}
-
 void checks_too_late(Case& c) {
   time_nothing(c);
   c.check([] { return false; });
@@ -88,7 +82,7 @@ void checks_too_late(Case& c) {
 
 WARPWATCH("bad/case", "Mistakes")
     .cpu_variant("throws", [](Case& c) { c.time([](cudaStream_t) { throw 7; }); })
-    .cpu_variant("fails_once", fails_once)
+    .cpu_variant("odd_message", [](Case&) { throw std::runtime_error("a\x01 message"); })
     .cpu_variant("never_times", [](Case&) {})
     .cpu_variant("no_reset", in_place<false>)
     .cpu_variant("late_check", checks_too_late)
@@ -108,6 +102,7 @@ void announce_then_sleep(Case& c, std::chrono::milliseconds each_sample) {
 WARPWATCH("fatal/case", "Ends of the process")
     .cpu_variant("endless", [](Case& c) { announce_then_sleep(c, 1ms); })
     .cpu_variant("stuck", [](Case& c) { announce_then_sleep(c, 60s); })
+    .cpu_variant("exits", [](Case&) { std::exit(0); })
     .cpu_variant("aborts", [](Case&) { std::abort(); });
 
 WARPWATCH("needs/gpu", "A GPU case").variant("any", time_nothing, warpwatch::Clock::host);

@@ -224,6 +224,15 @@ WARPWATCH("sticky/error", "Errors that poison the process")
     .variant("before", timing(known))
     .variant("bad_address", timing([](cudaStream_t s) { increment<<<1, 1, 0, s>>>(nullptr, 1); }))
     .variant("trap", timing([](cudaStream_t s) { trap<<<1, 1, 0, s>>>(); }))
+    .variant("hangs", timing([](cudaStream_t s) { spin(s, 30s); }))
     .variant("after", timing(known));
+
+// Two processes cannot both have it.
+void takes_most_memory(Case& c) {
+  const warpwatch::DeviceArray<char> most(c.gpu().memory_bytes / 20 * 11);
+  c.time(known);
+}
+WARPWATCH("alone/memory", "A case that leaves no room for another")
+    .variant("most", takes_most_memory);
 
 }  // namespace

@@ -68,6 +68,22 @@ TEST(Options, OtherFlagsAreForwarded) {
             std::vector<std::string>{"--benchmark_filter=a=b"});
 }
 
+TEST(Options, FlagsForPassesAreChecked) {
+  const Options options = parse({"--passes", "4", "--timeout", "0.5s"});
+  EXPECT_EQ(options.passes, 4);
+  EXPECT_DOUBLE_EQ(options.timeout.count(), 5e8);
+  const std::vector<std::vector<std::string>> refused{{"--passes=0"},
+                                                      {"--passes"},
+                                                      {"--timeout=0"},
+                                                      {"--timeout=nan"},
+                                                      {"--timeout=5m"},
+                                                      {"--passes=2", "--in-process"},
+                                                      {"--passes=2", "--benchmark_repetitions=2"},
+                                                      {"--diff-turns=lead"},
+                                                      {"--diff-turns=lead:3", "--in-process"}};
+  for (const auto& flags : refused) EXPECT_THROW(parse(flags), BadInput) << flags.front();
+}
+
 TEST(Status, AFailureOutranksAMissingGpu) {
   EXPECT_EQ(status_of(false, false), Status::ok);
   EXPECT_EQ(status_of(false, true), Status::no_gpu);

@@ -13,6 +13,8 @@ namespace warpwatch {
 namespace harness {
 namespace {
 
+constexpr std::chrono::milliseconds turn_length(1);
+
 Testbed& testbed_of(const CaseState& state) {
   if (state.testbed != nullptr) return *state.testbed;
   throw std::logic_error("a cpu_variant has no GPU; register it with variant()");
@@ -32,8 +34,8 @@ Settings begin_timing(CaseState& state) {
           .cold = state.spec.is_cold(),
           .inspect = state.inspect,
           .as_graph = state.spec.variant.replays_graph,
-          .sampling = state.settings.sampling,
-          .before_sample = state.settings.throw_if_interrupted};
+          .sampling = state.request.sampling,
+          .before_sample = state.hooks.before_sample};
 }
 
 // Refers to the reset and the check, because a copy would also copy what they have captured.
@@ -44,7 +46,16 @@ Workload lend(const Workload& owned) {
   return lent;
 }
 
+// The set-up and the last check get turns of their own, so that samples alternate only with the
+// other side's samples.
+void sample_in_turns(Measurement& measurement, const Hooks& hooks) {
+  for (hooks.wait_for_turn(); !measurement.has_enough(); hooks.wait_for_turn()) {
+    measurement.take_turn(turn_length);
+  }
+}
+
 Nanoseconds finish_timing(Measurement& measurement, CaseState& state) {
+  if (state.request.sampling.share == Share::in_turns) sample_in_turns(measurement, state.hooks);
   Timing& timing = state.timing.emplace(measurement.finish());
   for (const auto& [name, lap_ns] : timing.laps_ns) Case(state).counter(name, lap_ns);
   // A variant that reports gpu_ns itself leaves its work running on purpose.
@@ -77,7 +88,6 @@ void record_timeline(Measurement& measurement, CaseState& state) {
     });
   }
   state.timeline->case_name = state.spec.row_name();
-  state.timeline->undisturbed = Nanoseconds(state.timing->time.centre);
 }
 
 }  // namespace
@@ -97,11 +107,11 @@ const Gpu& Case::gpu() const { return testbed_of(state_).gpu; }
 cudaStream_t Case::stream() const { return testbed_of(state_).instruments.stream(); }
 
 void Case::bytes(double count, double peak_per_second) {
-  state_.bytes = make_rate(count, peak_per_second);
+  state_.rates["bytes"] = make_rate(count, peak_per_second);
 }
 
 void Case::items(double count, double peak_per_second) {
-  state_.items = make_rate(count, peak_per_second);
+  state_.rates["items"] = make_rate(count, peak_per_second);
 }
 
 void Case::reset(Body reset) {
@@ -124,12 +134,12 @@ Nanoseconds Case::time(const Body& body) {
   Workload workload = lend(state_.workload);
   workload.body = body;
   Measurement measurement(state_.testbed, std::move(workload), settings);
-  if (state_.settings.profile) {
+  if (state_.request.profile) {
     run_for_profiler(measurement, state_);
     return {};
   }
   const Nanoseconds time = finish_timing(measurement, state_);
-  if (state_.settings.record_timeline && state_.tracer.saw_activity() && !settings.as_graph) {
+  if (state_.request.record_timeline && state_.tracer.saw_activity() && !settings.as_graph) {
     record_timeline(measurement, state_);
   }
   return time;
@@ -140,8 +150,10 @@ Nanoseconds Case::time_reported(int samples, const std::function<Nanoseconds()>&
   if (settings.clock != Clock::host || samples < 1) {
     throw std::logic_error("time_reported() needs Clock::host and at least one sample");
   }
-  if (state_.settings.profile) settings.sampling = {.count = 1};
-  if (!settings.sampling.time && !settings.sampling.count) settings.sampling.count = samples;
+  if (state_.request.profile) settings.sampling = {.count = 1};
+  if (!settings.sampling.is_fixed()) {
+    settings.sampling.count = (samples - 1) / state_.request.passes_in_result + 1;
+  }
   Workload workload = lend(state_.workload);
   workload.self_timed = take_sample;
   Measurement measurement(state_.testbed, std::move(workload), settings);
@@ -149,18 +161,18 @@ Nanoseconds Case::time_reported(int samples, const std::function<Nanoseconds()>&
 }
 
 Nanoseconds Case::measure(Clock clock, const Body& body) const {
-  if (state_.settings.profile) return {};
+  if (state_.request.profile) return {};
   Measurement measurement(state_.testbed, {.body = body},
                           {.clock = clock,
                            .inspect = false,
                            .sampling = {.time = 3ms},
-                           .before_sample = state_.settings.throw_if_interrupted});
+                           .before_sample = state_.hooks.before_sample});
   return Nanoseconds(measurement.finish().time.centre);
 }
 
 void Case::counter(const std::string& name, double value) {
   require_free_counter_name(name);
-  if (state_.settings.profile) return;
+  if (state_.request.profile) return;
   if (!std::isfinite(value)) {
     throw std::logic_error(formatted(
         "the counter {} is not a finite number; look for a division by 0", in_quotes(name)));

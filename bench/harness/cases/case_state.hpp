@@ -7,9 +7,7 @@
 #include <string>
 
 #include "cases/axes.hpp"
-#include "cases/tracer.hpp"
-#include "measure/testbed.hpp"
-#include "measure/timing.hpp"
+#include "cases/pass.hpp"
 #include "measure/workload.hpp"
 
 namespace warpwatch::harness {
@@ -17,31 +15,24 @@ namespace warpwatch::harness {
 // Not a std::exception, so that it passes through the handlers in a user's variant.
 struct Interrupted {};
 
-// The same for every case of a run.
-struct CaseSettings {
-  SamplingRequest sampling;
-  bool profile = false;
-  bool record_timeline = false;
-  std::function<void()> throw_if_interrupted;
-};
-
-struct Rate {
-  double count;
-  double peak_per_second;
+// How a running case keeps in touch with whatever asked for it.
+struct Hooks {
+  std::function<void()> before_sample;    // may throw Interrupted
+  std::function<void()> wait_for_turn{};  // only for Share::in_turns
 };
 
 struct CaseState {
-  CaseState(const CaseSpec& spec, Testbed* testbed, CaseSettings settings)
-      : spec(spec), testbed(testbed), settings(std::move(settings)) {}
+  CaseState(const CaseSpec& spec, Testbed* testbed, const PassRequest& request, const Hooks& hooks)
+      : spec(spec), testbed(testbed), request(request), hooks(hooks) {}
 
   const CaseSpec& spec;
   Testbed* testbed;  // null for a CPU variant
-  CaseSettings settings;
+  const PassRequest& request;
+  const Hooks& hooks;
 
   Workload workload;
   bool inspect = true;
-  std::optional<Rate> bytes;
-  std::optional<Rate> items;
+  std::map<std::string, Rate> rates;
   std::map<std::string, double> counters;
   Tracer tracer;
 

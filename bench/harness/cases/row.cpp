@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 #include <string_view>
 
+#include "cases/across_passes.hpp"
 #include "text/text.hpp"
 
 namespace warpwatch::harness {
@@ -22,37 +24,78 @@ constexpr std::array taken_names{
     "items_per_second", "items_peak_share"};
 // clang-format on
 
-void add_rate(std::map<std::string, double>& counters, const std::string& what, Rate rate,
-              double time_ns) {
-  const double per_second = rate.count / time_ns * 1e9;
-  counters[what + "_per_second"] = per_second;
-  if (rate.peak_per_second > 0) counters[what + "_peak_share"] = per_second / rate.peak_per_second;
+// The interval then holds only the scatter of samples, which is a small part of the noise.
+const Mark one_process_mark{"one process"};
+
+using Passes = std::vector<const Reading*>;
+
+// The same centre as Time's, over the same passes, so that a counter that was worked out from Time
+// stays in step with it.
+std::map<std::string, double> own_counters(const Passes& passes) {
+  std::map<std::string, std::vector<double>> values;
+  for (const Reading* pass : passes) {
+    for (const auto& [name, value] : pass->counters) values[name].push_back(value);
+  }
+  std::map<std::string, double> counters;
+  for (const auto& [name, each] : values) counters[name] = centre_of(each);
+  return counters;
 }
 
-std::map<std::string, double> counters_of(const CaseState& state) {
-  const Timing& timing = *state.timing;
-  const Summary& time = timing.time;
-  std::map<std::string, double> counters = state.counters;
-  counters["p05_ns"] = time.p05;
-  counters["p50_ns"] = time.p50;
-  counters["p95_ns"] = time.p95;
-  if (time.uncertainty) counters["uncertainty_ns"] = *time.uncertainty;
-  if (timing.condition) counters["sm_mhz"] = timing.condition->lowest_megahertz;
-  if (timing.calls_per_sample > 1) counters["calls_per_sample"] = timing.calls_per_sample;
-  std::optional<Rate> bytes = state.bytes;
-  if (timing.clock == Clock::device) {
-    counters["uncorrected_ns"] = time.centre + state.testbed->calibration.event_pair.count();
-    if (bytes && bytes->peak_per_second == 0) {
-      bytes->peak_per_second = state.testbed->gpu.peak_bytes_per_second;
+void add_rates(Row& row, const Passes& passes) {
+  // A pass that has left its work running has dropped its rates.
+  if (std::ranges::any_of(passes, [](const Reading* pass) { return pass->rates.empty(); })) return;
+  for (const auto& [what, rate] : passes.front()->rates) {
+    const double per_second = rate.count / row.time_ns * 1e9;
+    row.counters[what + "_per_second"] = per_second;
+    if (rate.peak_per_second > 0) {
+      row.counters[what + "_peak_share"] = per_second / rate.peak_per_second;
     }
   }
-  if (timing.unfinished_work) {
-    counters["gpu_ns"] = timing.unfinished_work->count();
-    return counters;  // with no rates, which would count work that was not timed
+}
+
+void add_conditions(Row& row, const Reading& pass) {
+  row.evidence.label.marks.insert(pass.label.marks.begin(), pass.label.marks.end());
+  if (pass.lowest_megahertz) {
+    double& lowest = row.counters.try_emplace("sm_mhz", *pass.lowest_megahertz).first->second;
+    lowest = std::min(lowest, *pass.lowest_megahertz);
   }
-  if (bytes) add_rate(counters, "bytes", *bytes, time.centre);
-  if (state.items) add_rate(counters, "items", *state.items, time.centre);
-  return counters;
+  if (pass.calls_per_sample > 1) {
+    double& most = row.counters["calls_per_sample"];
+    most = std::max<double>(most, pass.calls_per_sample);
+  }
+}
+
+Row row_on(Clock clock, const Readings& readings) {
+  Evidence evidence{{clock, {}}, {}};
+  Passes passes;
+  std::vector<Summary> times;
+  for (const auto& [index, reading] : readings) {
+    if (reading.label.clock != clock) continue;
+    evidence.pass_times_ns[index] = reading.time.centre;
+    passes.push_back(&reading);
+    times.push_back(reading.time);
+  }
+  Passes undisturbed = passes;
+  if (const auto stalled = stalled_pass(times)) std::erase(undisturbed, passes[*stalled]);
+  std::vector<double> issues_ns;
+  for (const Reading* pass : undisturbed) issues_ns.push_back(pass->issue_ns);
+
+  const Summary time = summarize_passes(times, clock);
+  Row row{time.centre, centre_of(issues_ns), time.count, evidence, own_counters(undisturbed)};
+  row.counters["p05_ns"] = time.percentile(0.05);
+  row.counters["p50_ns"] = time.percentile(0.50);
+  row.counters["p95_ns"] = time.percentile(0.95);
+  if (time.uncertainty) row.counters["uncertainty_ns"] = *time.uncertainty;
+  add_rates(row, passes);
+  for (const Reading* pass : passes) add_conditions(row, *pass);
+  row.evidence.label.marks.erase(noisy_mark());
+  if (is_noisy(time)) row.evidence.label.marks.insert(noisy_mark());
+  return row;
+}
+
+std::size_t count_on(Clock clock, const Readings& readings) {
+  return std::ranges::count(readings, clock,
+                            [](const auto& entry) { return entry.second.label.clock; });
 }
 
 }  // namespace
@@ -65,13 +108,46 @@ std::string Label::text() const {
   return text;
 }
 
-Row row_of(const CaseState& state) {
-  const Timing& timing = *state.timing;
-  return {timing.time.centre,
-          timing.issue_ns,
-          timing.time.count,
-          {timing.clock, marks_of(timing)},
-          counters_of(state)};
+Row combine(const Readings& readings) {
+  // Stalls of the host can push one pass of a good body off the device clock, to span.
+  constexpr std::array clocks{Clock::span, Clock::device, Clock::host};
+  const auto count = [&](Clock clock) { return count_on(clock, readings); };
+  Row row = row_on(std::ranges::max(clocks, {}, count), readings);
+  if (row.evidence.pass_times_ns.size() == 1) row.evidence.label.marks.insert(one_process_mark);
+  return row;
+}
+
+std::vector<Row> repetitions_of(const Readings& readings, bool one_process) {
+  const Clock clock = readings.begin()->second.label.clock;
+  if (count_on(clock, readings) < readings.size()) {
+    // Aggregates over two clocks would mean nothing.
+    throw std::runtime_error(
+        "only some repetitions could use the device clock; register it with Clock::span");
+  }
+  std::vector<Row> rows;
+  std::vector<double> times_ns;
+  for (const auto& entry : readings) {
+    rows.push_back(row_on(clock, {entry}));
+    times_ns.push_back(rows.back().time_ns);
+  }
+  const double scatter_ns = rows.size() > 1 ? uncertainty_of_one(times_ns) : 0;
+  for (Row& row : rows) {
+    if (one_process || rows.size() == 1) row.evidence.label.marks.insert(one_process_mark);
+    if (scatter_ns == 0) continue;
+    double& uncertainty = row.counters["uncertainty_ns"];
+    uncertainty = std::max(uncertainty, scatter_ns);
+  }
+  return rows;
+}
+
+Evidence evidence_of_all(const std::vector<Row>& rows) {
+  Evidence all = rows.front().evidence;
+  for (const Row& row : rows) {
+    const auto& [label, pass_times_ns] = row.evidence;
+    all.label.marks.insert(label.marks.begin(), label.marks.end());
+    all.pass_times_ns.insert(pass_times_ns.begin(), pass_times_ns.end());
+  }
+  return all;
 }
 
 void require_free_counter_name(const std::string& name) {

@@ -1,35 +1,43 @@
-// What one pass of a case reports.
+// From the readings of a case's passes to the rows that report them.
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
+#include <vector>
 
-#include "cases/case_state.hpp"
+#include "cases/pass.hpp"
 
 namespace warpwatch::harness {
 
-// The key under which a row's JSON holds its group, variant, axes, clock and marks.
+// The key under which a row's JSON holds its group, variant, axes, clock, marks and passes.
 constexpr const char* case_data_key = "warpwatch";
 
-struct Label {
-  Clock clock = Clock::host;
-  std::set<Mark> marks;
+// By the index of the run's pass that took each.
+using Readings = std::map<int, Reading>;
 
-  // "span, noisy, not device: CAUSE"
-  [[nodiscard]] std::string text() const;
+// What a row rests on.
+struct Evidence {
+  Label label;
+  std::map<int, double> pass_times_ns;
 };
 
 struct Row {
   double time_ns;
   double issue_ns;
   std::size_t samples;
-  Label label;
+  Evidence evidence;
   std::map<std::string, double> counters;
 };
 
-// `state` must hold a timing.
-Row row_of(const CaseState& state);
+// One row from all passes. `readings` must not be empty.
+Row combine(const Readings& readings);
+
+// A row for each pass. Throws if they are on different clocks. `one_process` says that the passes
+// have shared a process.
+std::vector<Row> repetitions_of(const Readings& readings, bool one_process);
+
+// For an aggregate: the marks and passes of all rows.
+Evidence evidence_of_all(const std::vector<Row>& rows);
 
 void require_free_counter_name(const std::string& name);
 

@@ -1,9 +1,13 @@
 #include "cases/runner.hpp"
 
-#include "text/text.hpp"
+#include <new>
 
 namespace warpwatch::harness {
 namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Nanoseconds time_between_probes = 200ms;
 
 std::string advice_for(cudaError_t code) {
   switch (code) {
@@ -21,36 +25,85 @@ std::string advice_for(cudaError_t code) {
   }
 }
 
-std::string explain(const CudaError& error) { return error.what() + advice_for(error.code()); }
+// Call while handling an exception. Interrupted passes through.
+Outcome outcome_of_exception() {
+  try {
+    throw;
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Unsupported& reason) {
+    return {Ending::unsupported, *reason.what() != '\0' ? reason.what() : "no reason was given"};
+  } catch (const CudaError& error) {
+    return {error.code() == cudaErrorMemoryAllocation ? Ending::out_of_memory : Ending::failed,
+            error.what() + advice_for(error.code())};
+  } catch (const OutOfMemory& error) {
+    return {Ending::out_of_memory, error.what()};
+  } catch (const std::bad_alloc& error) {
+    return {Ending::out_of_memory, error.what()};
+  } catch (const WrongAnswer& error) {
+    return {Ending::wrong_answer, error.what()};
+  } catch (const std::exception& error) {
+    return {Ending::failed, error.what()};
+  } catch (...) {
+    return {Ending::failed, "it threw something that is not a std::exception"};
+  }
+}
+
+Reading reading_of(const CaseState& state) {
+  const Timing& timing = *state.timing;
+  Reading reading{.time = timing.time,
+                  .issue_ns = timing.issue_ns,
+                  .calls_per_sample = timing.calls_per_sample,
+                  .label = {timing.clock, marks_of(timing)},
+                  .counters = state.counters,
+                  .rates = state.rates};
+  if (timing.condition) reading.lowest_megahertz = timing.condition->lowest_megahertz;
+  if (timing.clock == Clock::device) {
+    reading.counters["uncorrected_ns"] =
+        timing.time.centre + state.testbed->calibration.event_pair.count();
+    const auto bytes = reading.rates.find("bytes");
+    if (bytes != reading.rates.end() && bytes->second.peak_per_second == 0) {
+      bytes->second.peak_per_second = state.testbed->gpu.peak_bytes_per_second;
+    }
+  }
+  if (timing.unfinished_work) {
+    reading.counters["gpu_ns"] = timing.unfinished_work->count();
+    reading.rates.clear();  // they would count work that was not timed
+  }
+  return reading;
+}
 
 }  // namespace
 
-Label CaseHistory::overall_label() const {
-  Label overall = labels.front();
-  for (const Label& label : labels) overall.marks.insert(label.marks.begin(), label.marks.end());
-  return overall;
+Runner::Runner(std::optional<int> gpu, Hooks hooks) : hooks_(std::move(hooks)) {
+  if (gpu) open_gpu(*gpu);
 }
 
 void Runner::open_gpu(int ordinal) {
   try {
+    const CudaVersions cuda = cuda_versions();
     testbed_ = std::make_unique<Testbed>(ordinal);
-  } catch (const CudaError& error) {
-    why_no_gpu_ = "no usable GPU: " + explain(error);
-  } catch (const std::exception& error) {
-    why_no_gpu_ = std::string("no usable GPU: ") + error.what();
+    opening_.machine = {testbed_->gpu, testbed_->calibration, cuda};
+  } catch (const std::exception&) {
+    opening_.why_no_gpu = "no usable GPU: " + outcome_of_exception().message;
   }
 }
 
-std::optional<Row> Runner::call_variant(CaseHistory& history) {
-  const CaseSpec& spec = *history.spec;
+ProbeTimes Runner::probe_if_due() {
+  if (probes_ && since_probes_.elapsed() < time_between_probes) return {};
+  if (!probes_) probes_.emplace(testbed_.get());
+  since_probes_ = {};
+  return probes_->take();
+}
+
+void Runner::call_variant(const CaseSpec& spec, const PassRequest& request, Outcome& outcome) {
   const bool on_gpu = spec.variant.needs_gpu;
   if (on_gpu) {
     testbed_->make_current();  // the last case may have left another GPU current
   } else if (spec.is_cold()) {
     throw Unsupported("cold means a flush of the GPU's L2, so a cpu_variant cannot be cold");
   }
-  CaseState state(spec, on_gpu ? testbed_.get() : nullptr, settings_);
-  state.settings.record_timeline &= !history.has_timeline;
+  CaseState state(spec, on_gpu ? testbed_.get() : nullptr, request, hooks_);
   Case handle(state);
   spec.variant.function(handle);
   if (on_gpu) {
@@ -59,60 +112,26 @@ std::optional<Row> Runner::call_variant(CaseHistory& history) {
   }
   if (!state.time_was_called) throw std::logic_error("the variant never calls time(); add that");
   if (on_gpu) wait_for_wiping(free_gpu_bytes() - state.free_gpu_bytes_while_timing);
-  if (settings_.profile) {
-    tell_("ran once in the NVTX range " + spec.name);
-    return {};
-  }
+  if (request.profile) return;
   if (!state.timing) throw std::logic_error("the variant caught an error of time(); rethrow it");
-
-  Row row = row_of(state);
-  // Aggregates over two clocks would mean nothing.
-  if (!history.labels.empty() && history.labels.front().clock != row.label.clock) {
-    throw std::runtime_error(
-        "only some repetitions could use the device clock; register it with Clock::span");
-  }
-  history.labels.push_back(row.label);
-  if (state.timeline) {
-    timelines_.push_back(std::move(*state.timeline));
-    history.has_timeline = true;
-  }
-  return row;
+  outcome.reading = reading_of(state);
+  outcome.timeline = std::move(state.timeline);
 }
 
-void Runner::fail(CaseHistory& history, const std::string& message) {
-  history.failure = message.empty() ? "it threw an exception with no message" : message;
-  if (const auto sticky = testbed_ ? recover_from_failure() : std::nullopt) {
-    history.failure += "; run this case under compute-sanitizer to find the faulty kernel";
-    why_stopped_ =
-        formatted("{} left the GPU unusable in this process ({})", history.spec->name, *sticky);
-  }
-  tell_(formatted("FAILED {}: {}", history.spec->row_name(), history.failure));
-}
-
-std::optional<Row> Runner::run_pass(const CaseSpec& spec) {
-  CaseHistory& history = histories_[spec.row_name()];
-  history.spec = &spec;
-  if (spec.variant.needs_gpu && !testbed_) history.unsupported = why_no_gpu_;
-  if (!history.failure.empty() || !history.unsupported.empty()) return {};
+Outcome Runner::run(const CaseSpec& spec, const PassRequest& request) {
+  Outcome outcome;
   try {
-    settings_.throw_if_interrupted();
-    if (why_stopped_.empty()) return call_variant(history);
-    history.cut_short = true;
-  } catch (const Interrupted&) {
-    why_stopped_ = "interrupted";
-    history.cut_short = true;
-  } catch (const Unsupported& reason) {
-    history.unsupported = *reason.what() != '\0' ? reason.what() : "no reason was given";
-    if (testbed_) static_cast<void>(recover_from_failure());
-    tell_(formatted("unsupported {}: {}", spec.row_name(), history.unsupported));
-  } catch (const CudaError& error) {
-    fail(history, explain(error));
-  } catch (const std::exception& error) {
-    fail(history, error.what());
+    if (!request.profile) outcome.probes = probe_if_due();
+    call_variant(spec, request, outcome);
   } catch (...) {
-    fail(history, "it threw something that is not a std::exception");
+    outcome = outcome_of_exception();
+    if (outcome.message.empty()) outcome.message = "it threw an exception with no message";
+    if (testbed_) outcome.sticky_error = recover_from_failure().value_or("");
+    if (!outcome.sticky_error.empty() && outcome.ending != Ending::unsupported) {
+      outcome.message += "; run this case under compute-sanitizer to find the faulty kernel";
+    }
   }
-  return {};
+  return outcome;
 }
 
 }  // namespace warpwatch::harness

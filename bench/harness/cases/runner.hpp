@@ -1,61 +1,40 @@
-// Runs passes of cases, and keeps what became of each case.
+// Runs passes of cases in this process.
 #pragma once
 
-#include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "cases/case_state.hpp"
-#include "cases/row.hpp"
 
 namespace warpwatch::harness {
 
-struct CaseHistory {
-  const CaseSpec* spec = nullptr;
-  std::string failure;
-  std::string unsupported;
-  bool cut_short = false;     // the run stopped before one of its passes
-  std::vector<Label> labels;  // of each pass that gave a row
-  bool has_timeline = false;
-
-  // The clock, with the marks of every pass.
-  [[nodiscard]] Label overall_label() const;
+// What a process has found when it started. With no GPU asked for, both are empty.
+struct Opening {
+  std::optional<Machine> machine;
+  std::string why_no_gpu;
 };
 
 class Runner {
  public:
-  // `tell` gets the messages for the user.
-  Runner(CaseSettings settings, std::function<void(std::string_view)> tell)
-      : settings_(std::move(settings)), tell_(std::move(tell)) {}
+  // `gpu` is the ordinal of the one to open, if any case needs it.
+  Runner(std::optional<int> gpu, Hooks hooks);
 
-  // If that fails, GPU cases are unsupported and why_no_gpu() says why.
-  void open_gpu(int ordinal);
+  [[nodiscard]] const Opening& opening() const { return opening_; }
 
-  // Never throws. Empty if the pass leaves no row. `spec` must outlive the runner.
-  std::optional<Row> run_pass(const CaseSpec& spec);
-
-  [[nodiscard]] const Testbed* testbed() const { return testbed_.get(); }
-  [[nodiscard]] const std::string& why_no_gpu() const { return why_no_gpu_; }
-  [[nodiscard]] const std::string& why_stopped() const { return why_stopped_; }
-  [[nodiscard]] const std::vector<Timeline>& timelines() const { return timelines_; }
-
-  // By row name. Plain Google Benchmark cases have none.
-  [[nodiscard]] const std::map<std::string, CaseHistory>& histories() const { return histories_; }
+  // Throws only Interrupted. A GPU case needs the opening to have a machine.
+  Outcome run(const CaseSpec& spec, const PassRequest& request);
 
  private:
-  std::optional<Row> call_variant(CaseHistory& history);
-  void fail(CaseHistory& history, const std::string& message);
+  void open_gpu(int ordinal);
+  void call_variant(const CaseSpec& spec, const PassRequest& request, Outcome& outcome);
+  ProbeTimes probe_if_due();
 
-  CaseSettings settings_;
-  std::function<void(std::string_view)> tell_;
+  Hooks hooks_;
+  Opening opening_;
   std::unique_ptr<Testbed> testbed_;
-  std::string why_no_gpu_;
-  std::string why_stopped_;
-  std::map<std::string, CaseHistory> histories_;
-  std::vector<Timeline> timelines_;
+  std::optional<Probes> probes_;
+  Stopwatch since_probes_;
 };
 
 }  // namespace warpwatch::harness

@@ -4,15 +4,20 @@
 
 namespace warpwatch::harness {
 
+CudaVersions cuda_versions() {
+  CudaVersions versions;
+  WARPWATCH_CHECK(cudaDriverGetVersion(&versions.driver));
+  if (versions.driver != 0) WARPWATCH_CHECK(cudaRuntimeGetVersion(&versions.runtime));
+  return versions;
+}
+
 int count_gpus() {
   int count = 0;
   return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
 }
 
 Gpu select_gpu(int ordinal) {
-  int driver = 0;
-  WARPWATCH_CHECK(cudaDriverGetVersion(&driver));
-  if (driver == 0) throw std::runtime_error("no NVIDIA driver is installed");
+  if (cuda_versions().driver == 0) throw std::runtime_error("no NVIDIA driver is installed");
   WARPWATCH_CHECK(cudaSetDevice(ordinal));
   cudaDeviceProp properties{};
   WARPWATCH_CHECK(cudaGetDeviceProperties(&properties, ordinal));

@@ -7,6 +7,14 @@
 
 namespace warpwatch::harness {
 
+// As CUDA gives them: 12040 for 12.4. The driver's is 0 if there is none.
+struct CudaVersions {
+  int driver = 0;
+  int runtime = 0;
+};
+
+CudaVersions cuda_versions();
+
 // 0 if CUDA does not work here.
 int count_gpus();
 

@@ -19,13 +19,17 @@ A case is named family/group/variant/axis:value/.../manual_time.
   --benchmark_out=FILE         also write the results to FILE
   --benchmark_out_format=F     json (the default), csv or console
   --benchmark_format=F         standard output: console (the default), json or csv
-  --benchmark_repetitions=N    set up and measure each case N times
+  --benchmark_repetitions=N    N passes, each in a fresh process and each with its own row
+  --passes N                   combine exactly N passes into each row; by default 3 to 9
+  --in-process                 one quick pass in this process, for a debugger; its interval
+                               leaves out the noise between processes, which is most of it
+  --timeout SECONDS            fail a case that takes no sample for so long; 300 by default
   --benchmark_min_time=T       sample for a time (0.2s) or a count (100x), not until precise
   --benchmark_enable_random_interleaving
-                               shuffle the repetitions of all cases
+                               shuffle the cases of each pass
   --timeline FILE              record when traced copies and kernels ran, as Chrome trace JSON
   --profile                    time nothing: run each case once, warm, in an NVTX range
-Google Benchmark's other flags work too.
+Google Benchmark's other flags work too. Those that start with --diff- are for `warpwatch diff`.
 
 Clocks: device is how long the GPU works, span adds the time that the GPU waits for the host to
 queue the work, and host is how long a call takes to return. The CPU column is the host's time to

@@ -12,12 +12,23 @@ namespace warpwatch::harness {
 namespace {
 
 constexpr int max_repetitions = 100'000;
+constexpr int max_passes = 1000;
 constexpr int max_sampling_seconds = 3600;
+constexpr int max_timeout_seconds = 1'000'000;
+
+constexpr const char* shuffle_flag = "benchmark_enable_random_interleaving";
 
 // Google Benchmark would misread these, act on them too early, or exit 0 on a bad value.
-constexpr std::array intercepted{"benchmark_list_tests",  "benchmark_min_time",
-                                 "benchmark_repetitions", "benchmark_format",
-                                 "benchmark_out_format",  "benchmark_out"};
+constexpr std::array intercepted{"benchmark_list_tests",
+                                 "benchmark_min_time",
+                                 "benchmark_repetitions",
+                                 "benchmark_format",
+                                 "benchmark_out_format",
+                                 "benchmark_out",
+                                 shuffle_flag};
+
+// These take their value after a space too.
+constexpr std::array own_flags_with_value{"axis", "device", "timeline", "passes", "timeout"};
 
 std::string upper_case(std::string text) {
   for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
@@ -54,7 +65,68 @@ int parse_count(std::string_view flag, std::string_view value, int min, int max)
   return static_cast<int>(*count);
 }
 
-// Returns false for a flag that is not ours to read.
+// "0.2s" or "0.2"
+std::optional<Nanoseconds> parse_seconds(std::string_view text, double most) {
+  if (text.ends_with('s')) text.remove_suffix(1);
+  double seconds = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), seconds);
+  if (error != std::errc{} || end != text.end() || !(seconds > 0 && seconds <= most)) return {};
+  return std::chrono::duration<double>(seconds);
+}
+
+Nanoseconds parse_timeout(std::string_view text) {
+  if (const auto timeout = parse_seconds(text, max_timeout_seconds)) return *timeout;
+  refuse("timeout", formatted("seconds, above 0 and up to {}", max_timeout_seconds), text);
+}
+
+// "lead:5" or "follow:5"
+Turns parse_turns(std::string_view value) {
+  const std::string_view role = value.substr(0, value.find(':'));
+  if (role == value || (role != "lead" && role != "follow")) {
+    refuse("diff-turns", "lead:SOCKET or follow:SOCKET", value);
+  }
+  return {parse_count("diff-turns", value.substr(role.size() + 1), 0, 1 << 20), role == "lead"};
+}
+
+bool apply_pass_flag(const std::string& flag, const std::string& value, Options& options) {
+  if (flag == "passes") {
+    options.passes = parse_count(flag, value, 1, max_passes);
+  } else if (flag == "in-process") {
+    options.in_process = parse_switch(flag, value);
+  } else if (flag == "timeout") {
+    options.timeout = parse_timeout(value);
+  } else if (flag == "diff-turns") {
+    options.turns = parse_turns(value);
+  } else if (flag == "diff-list") {
+    options.list_for_diff = true;
+  } else if (flag == "diff-heartbeat") {
+    options.heartbeat = true;
+  } else if (flag == shuffle_flag) {
+    options.shuffle = parse_switch(flag, value);
+    return false;  // it is for plain cases too
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void require_compatible(const Options& options) {
+  const Destinations& files = options.destinations;
+  if (options.profile && !(files.results_file.empty() && files.timeline_file.empty())) {
+    throw BadInput("--profile times nothing, so it cannot write --benchmark_out or --timeline");
+  }
+  if (options.passes > 1 && options.repetitions > 1) {
+    throw BadInput("each of --benchmark_repetitions is one pass, so leave out --passes");
+  }
+  if (options.passes > 1 && (options.in_process || options.profile)) {
+    throw BadInput("--passes needs fresh processes, which --in-process and --profile rule out");
+  }
+  if (options.turns && !allows_turns(options)) {
+    throw BadInput("a run in turns is one pass in a fresh process");
+  }
+}
+
+// Returns false for a flag that Google Benchmark must read.
 bool apply(const std::string& flag, const std::string& value, Options& options) {
   if (flag == "axis") {
     parse_axis(value, options.axes);
@@ -80,7 +152,7 @@ bool apply(const std::string& flag, const std::string& value, Options& options) 
   } else if (flag == "benchmark_out") {
     options.destinations.results_file = value;
   } else {
-    return false;
+    return apply_pass_flag(flag, value, options);
   }
   return true;
 }
@@ -98,7 +170,7 @@ void apply_arguments(const std::vector<std::string>& arguments, Options& options
     std::string value;
     if (equals != std::string::npos) {
       value = argument.substr(equals + 1);
-    } else if (flag == "axis" || flag == "device" || flag == "timeline") {
+    } else if (std::ranges::count(own_flags_with_value, flag) > 0) {
       if (++i == arguments.size() || arguments[i].starts_with("--")) {
         throw BadInput(argument + " needs a value; see --help");
       }
@@ -113,20 +185,18 @@ void apply_arguments(const std::vector<std::string>& arguments, Options& options
 
 }  // namespace
 
+bool allows_turns(const Options& options) {
+  return !(options.in_process || options.profile || options.passes > 1 || options.repetitions > 1);
+}
+
 SamplingRequest parse_min_time(std::string_view text) {
   if (text.ends_with('x')) {
     const auto count = parse_whole_number(text.substr(0, text.size() - 1));
     if (count && *count >= 1 && *count <= static_cast<std::int64_t>(max_samples)) {
       return {{}, *count};
     }
-  } else {
-    const std::string_view number = text.ends_with('s') ? text.substr(0, text.size() - 1) : text;
-    double seconds = 0;
-    const auto [end, error] = std::from_chars(number.begin(), number.end(), seconds);
-    if (error == std::errc{} && end == number.end() && seconds > 0 &&
-        seconds <= max_sampling_seconds) {
-      return {std::chrono::duration<double>(seconds), {}};
-    }
+  } else if (const auto time = parse_seconds(text, max_sampling_seconds)) {
+    return {time, {}};
   }
   refuse("benchmark_min_time",
          formatted("seconds (0.2s, above 0 and up to {}) or a sample count (100x, from 1 to {})",
@@ -147,10 +217,7 @@ Options parse_options(const std::vector<std::string>& arguments, const Environme
     }
   }
   apply_arguments(arguments, options);
-  if (options.profile &&
-      !(options.destinations.results_file.empty() && options.destinations.timeline_file.empty())) {
-    throw BadInput("--profile times nothing, so it cannot write --benchmark_out or --timeline");
-  }
+  require_compatible(options);
   return options;
 }
 

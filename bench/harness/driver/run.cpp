@@ -8,6 +8,8 @@
 #include "driver/google_benchmark/adapter.hpp"
 #include "driver/help.hpp"
 #include "driver/interruption.hpp"
+#include "driver/passes/passes.hpp"
+#include "driver/passes/serve.hpp"
 #include "driver/status.hpp"
 #include "output/messages.hpp"
 #include "text/text.hpp"
@@ -22,9 +24,15 @@ void require_device(int ordinal) {
                            ordinal, count_gpus()));
 }
 
-std::size_t count_failures(const Runner& runner) {
-  return std::count_if(runner.histories().begin(), runner.histories().end(),
-                       [](const auto& entry) { return !entry.second.failure.empty(); });
+std::size_t count_failures(const RunRecord& record) {
+  return std::ranges::count_if(record.histories,
+                               [](const auto& entry) { return !entry.second.failure.empty(); });
+}
+
+// The cases that can take turns, after a line that tells diff that this program knows how.
+std::string list_for_diff(const Options& options, const Selection& selection) {
+  const auto line = [](const CaseSpec* spec) { return spec->row_name() + '\n'; };
+  return "warpwatch turns 1\n" + (allows_turns(options) ? join(selection.cases, "", line) : "");
 }
 
 Status print(const std::string& text) {
@@ -33,39 +41,40 @@ Status print(const std::string& text) {
 }
 
 // Returns why the run stopped early, or nothing.
-std::string run_cases(const Options& options, const Selection& selection, const Runner& runner,
-                      Outputs& outputs) {
+std::string run_cases(const Selection& selection, const RunRecord& record, Outputs& outputs) {
   try {
     // The terminal gets the short head, from before our own dozens of keys are added.
     const std::string console_head = google_benchmark::stock_heads().console;
-    google_benchmark::add_context(setup_context(selection, options.sampling, runner.testbed()));
+    google_benchmark::add_context(setup_context(selection, record));
     outputs.begin({google_benchmark::stock_heads().json, console_head});
-    google_benchmark::run_selected(runner, outputs);
-    return runner.why_stopped();
+    google_benchmark::run_selected(record, outputs);
+    return record.why_stopped;
   } catch (const std::exception& error) {
     return error.what();
   }
 }
 
-Status run_selection(const Options& options, const Selection& selection, Runner& runner) {
-  Outputs outputs(options.destinations, selection, runner, options.repetitions > 1);
+Status run_selection(const Options& options, const Selection& selection,
+                     std::optional<Passes>& passes) {
+  RunRecord record;
+  Outputs outputs(options.destinations, selection, record, options.repetitions > 1);
   const std::size_t gpu_cases = selection.count_gpu_cases();
-  if (gpu_cases > 0) runner.open_gpu(options.device);
+  passes.emplace(options, selection, record);
   if (!selection.is_optimized()) notice("these cases were compiled without optimisation");
-  expect_passes(selection.cases.size() * options.repetitions);
   watch_for_interruption(outputs.last_words());
 
-  const std::string why_stopped = run_cases(options, selection, runner, outputs);
+  const std::string why_stopped = run_cases(selection, record, outputs);
+  passes.reset();
   clear_progress();
 
-  const bool gpu_missing = !runner.why_no_gpu().empty();
-  const std::size_t failures = count_failures(runner);
+  const bool gpu_missing = !record.why_no_gpu.empty();
+  const std::size_t failures = count_failures(record);
   if (failures > 0) notice(formatted("{} case(s) failed", failures));
   if (!why_stopped.empty()) notice("the run stopped: " + why_stopped);
   if (gpu_missing)
-    notice(formatted("{} GPU case(s) did not run: {}", gpu_cases, runner.why_no_gpu()));
-  const std::string why_incomplete = why_stopped.empty() ? runner.why_no_gpu() : why_stopped;
-  google_benchmark::add_context(closing_context(runner, why_incomplete));
+    notice(formatted("{} GPU case(s) did not run: {}", gpu_cases, record.why_no_gpu));
+  const std::string why_incomplete = why_stopped.empty() ? record.why_no_gpu : why_stopped;
+  google_benchmark::add_context(closing_context(record, why_incomplete));
   const bool written = outputs.finish(google_benchmark::stock_heads(), why_incomplete.empty());
   stop_watching();
   return status_of(failures > 0 || outputs.plain_case_failed() || !why_stopped.empty() || !written,
@@ -73,23 +82,24 @@ Status run_selection(const Options& options, const Selection& selection, Runner&
 }
 
 Status run_command(const std::string& program, const std::vector<std::string>& arguments) {
+  if (std::optional<Channel> parent = channel_to_parent()) serve(*parent);
   const Groups& groups = registered_groups();
   const Options options = parse_options(arguments, std::getenv);
   if (options.help) return print(help_text(program, groups));
 
   const std::vector<CaseSpec> cases = expand(groups, options.axes);
-  Runner runner({.sampling = options.sampling,
-                 .profile = options.profile,
-                 .record_timeline = !options.destinations.timeline_file.empty(),
-                 .throw_if_interrupted = throw_if_interrupted},
-                notice);
-  const Selection selection = google_benchmark::select(program, options, cases, runner);
+  std::optional<Passes> passes;  // which need the selection
+  const Selection selection = google_benchmark::select(
+      program, options, cases,
+      [&](const CaseSpec& spec) -> const CaseHistory& { return passes->finish(spec); });
+  if (options.list_for_diff) return print(list_for_diff(options, selection));
   if (options.list) return print(join(selection.names, "\n") + '\n');
 
+  if (options.heartbeat) enable_heartbeat();
   require_device(options.device);
   require_free_keys(google_benchmark::context());
   google_benchmark::prepare_to_run(program, options, selection);
-  return run_selection(options, selection, runner);
+  return run_selection(options, selection, passes);
 }
 
 }  // namespace

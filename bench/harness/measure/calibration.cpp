@@ -14,17 +14,6 @@ using namespace std::chrono_literals;
 
 struct GateTimedOut {};
 
-// These tools put their own work between the events, so no correction would fit.
-bool is_under_a_tool() {
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    for (const char* prefix : {"CUDA_INJECTION64_PATH=", "NV_SANITIZER_INJECTION",
-                               "NV_NSIGHT_INJECTION", "NSYS_PROFILING_SESSION_ID="}) {
-      if (std::string_view(*entry).starts_with(prefix)) return true;
-    }
-  }
-  return false;
-}
-
 std::vector<double> gated_readings(Instruments& instruments, std::size_t count, const Body& body) {
   instruments.plain_pair(instruments.stream(), body);
   std::vector<double> readings;
@@ -75,6 +64,16 @@ void measure_event_pair(Instruments& instruments, Calibration& calibration) {
 }
 
 }  // namespace
+
+bool is_under_a_tool() {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    for (const char* prefix : {"CUDA_INJECTION64_PATH=", "NV_SANITIZER_INJECTION",
+                               "NV_NSIGHT_INJECTION", "NSYS_PROFILING_SESSION_ID="}) {
+      if (std::string_view(*entry).starts_with(prefix)) return true;
+    }
+  }
+  return false;
+}
 
 double ramp_up(Instruments& instruments, double megahertz) {
   const Stopwatch stopwatch;

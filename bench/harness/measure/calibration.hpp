@@ -17,6 +17,9 @@ struct Calibration {
   [[nodiscard]] bool has_gate() const { return why_no_gate == Obstacle::none; }
 };
 
+// A profiler or sanitizer. It puts its own work between the events, so no correction would fit.
+bool is_under_a_tool();
+
 Calibration calibrate(Instruments& instruments, const Gpu& gpu);
 
 // Keeps the GPU busy until its SM clock reaches `megahertz`, or for 100 ms. Returns that clock.

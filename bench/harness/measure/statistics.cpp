@@ -8,11 +8,14 @@
 namespace warpwatch::harness {
 namespace {
 
-double mean(const double* first, std::size_t count) {
-  return std::accumulate(first, first + count, 0.0) / static_cast<double>(count);
+double squared_deviations(std::span<const double> values) {
+  const double middle = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - middle) * (value - middle);
+  return squares;
 }
 
-double percentile(const std::vector<double>& sorted, double fraction) {
+double interpolate(std::span<const double> sorted, double fraction) {
   const double position = fraction * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(position);
   const std::size_t above = std::min(below + 1, sorted.size() - 1);
@@ -33,13 +36,13 @@ double trimmed_mean_uncertainty(std::vector<double> sorted, std::size_t trimmed)
   const double low = sorted[trimmed];
   const double high = sorted[trimmed + kept - 1];
   for (double& sample : sorted) sample = std::clamp(sample, low, high);
-  const double middle = mean(sorted.data(), sorted.size());
-  double squares = 0;
-  for (const double sample : sorted) squares += (sample - middle) * (sample - middle);
+  const double squares = squared_deviations(sorted);
   return student_t(kept - 1) * std::sqrt(squares / static_cast<double>(kept * (kept - 1)));
 }
 
 }  // namespace
+
+double Summary::percentile(double fraction) const { return interpolate(quantiles, fraction); }
 
 // One stall would move a mean, and a median could only be a multiple of the event tick. The trimmed
 // mean has neither fault.
@@ -48,14 +51,24 @@ Summary summarize(std::vector<double> samples) {
   const std::size_t trimmed = samples.size() / 5;
   Summary summary;
   summary.count = samples.size();
-  summary.centre = mean(samples.data() + trimmed, samples.size() - 2 * trimmed);
-  summary.p05 = percentile(samples, 0.05);
-  summary.p50 = percentile(samples, 0.50);
-  summary.p95 = percentile(samples, 0.95);
+  summary.centre = mean(std::span(samples).subspan(trimmed, samples.size() - 2 * trimmed));
+  const auto steps = static_cast<double>(summary.quantiles.size() - 1);
+  for (std::size_t i = 0; i < summary.quantiles.size(); ++i) {
+    summary.quantiles.at(i) = interpolate(samples, static_cast<double>(i) / steps);
+  }
   if (samples.size() > 1) {
     summary.uncertainty = trimmed_mean_uncertainty(std::move(samples), trimmed);
   }
   return summary;
+}
+
+double mean(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double uncertainty_of_one(std::span<const double> values) {
+  const std::size_t freedom = values.size() - 1;
+  return student_t(freedom) * std::sqrt(squared_deviations(values) / static_cast<double>(freedom));
 }
 
 double resolution(std::vector<double> readings_ns) {

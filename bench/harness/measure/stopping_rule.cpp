@@ -9,13 +9,26 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t usual_min_samples = 10;
-
-// Long samples average over their own noise, and ten of them would keep the user waiting.
-std::size_t min_samples(Nanoseconds elapsed) {
+// Long samples average over their own noise, and many of them would keep the user waiting.
+std::size_t min_samples(Nanoseconds elapsed, Share share) {
+  if (share == Share::in_turns) return elapsed >= 30ms ? 1 : 3;
+  if (share == Share::one_pass) return elapsed >= 4ms ? 1 : 3;
   if (elapsed >= 3s) return 1;
   if (elapsed >= 500ms) return 3;
-  return elapsed >= 100ms ? 5 : usual_min_samples;
+  return elapsed >= 100ms ? 5 : 10;
+}
+
+StoppingRule default_rule(Clock clock, Share share) {
+  const auto between = [&](Nanoseconds least, Nanoseconds most) {
+    return clock == Clock::device ? StoppingRule{least, most, 0.003, 10, {}, share}
+                                  : StoppingRule{least, most, 0.01, 0, {}, share};
+  };
+  const bool on_device = clock == Clock::device;
+  // Both sides sample for the same time, so that neither is left to go on alone.
+  if (share == Share::in_turns) return on_device ? between(3ms, 3ms) : between(10ms, 10ms);
+  // Passes differ by far more than the samples of one do, so time is better spent on more passes.
+  if (share == Share::one_pass) return on_device ? between(0.5ms, 2ms) : between(1.5ms, 3ms);
+  return on_device ? between(2ms, 8ms) : between(10ms, 25ms);
 }
 
 std::string describe(const StoppingRule& rule) {
@@ -26,8 +39,7 @@ std::string describe(const StoppingRule& rule) {
 }  // namespace
 
 StoppingRule stopping_rule(Clock clock, const SamplingRequest& request) {
-  StoppingRule rule = clock == Clock::device ? StoppingRule{2ms, 8ms, 0.003, 10, {}}
-                                             : StoppingRule{10ms, 25ms, 0.01, 0, {}};
+  StoppingRule rule = default_rule(clock, request.share);
   if (request.time) rule.min_time = rule.budget = *request.time;
   rule.exact_count = request.count;
   return rule;
@@ -36,17 +48,17 @@ StoppingRule stopping_rule(Clock clock, const SamplingRequest& request) {
 std::string describe(const SamplingRequest& request) {
   if (request.count) return formatted("{} samples", *request.count);
   const std::string least =
-      formatted("at least {} samples, fewer of long bodies; ", usual_min_samples);
+      formatted("at least {} samples, fewer of long bodies; ", min_samples({}, request.share));
   if (request.time) return least + readable_time(request.time->count());
-  return least + "device clock " + describe(stopping_rule(Clock::device)) + "; others " +
-         describe(stopping_rule(Clock::span));
+  return least + "device clock " + describe(stopping_rule(Clock::device, request)) + "; others " +
+         describe(stopping_rule(Clock::span, request));
 }
 
 bool Series::is_enough(Nanoseconds elapsed) {
   const std::size_t count = samples_.size();
   if (rule_.exact_count) return count >= *rule_.exact_count;
   if (count >= max_samples) return true;
-  if (count < min_samples(elapsed) || elapsed < rule_.min_time) return false;
+  if (count < min_samples(elapsed, rule_.share) || elapsed < rule_.min_time) return false;
   return elapsed >= rule_.budget || is_precise();
 }
 

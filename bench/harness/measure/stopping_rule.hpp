@@ -14,10 +14,20 @@ namespace warpwatch::harness {
 
 constexpr std::size_t max_samples = 10'000'000;
 
+// How much of a result one measurement has to give.
+enum class Share {
+  whole,
+  one_pass,  // of several, so it can be brief
+  in_turns,  // one of several too, and taken in turns with another
+};
+
 // A fixed time or number of samples. With neither, sampling goes on until the result is precise.
 struct SamplingRequest {
   std::optional<Nanoseconds> time{};
   std::optional<std::size_t> count{};
+  Share share = Share::whole;
+
+  [[nodiscard]] bool is_fixed() const { return time || count; }
 };
 
 struct StoppingRule {
@@ -26,6 +36,7 @@ struct StoppingRule {
   double relative_precision = 0;
   double absolute_precision_ns = 0;
   std::optional<std::size_t> exact_count;
+  Share share = Share::whole;
 };
 
 StoppingRule stopping_rule(Clock clock, const SamplingRequest& request = {});

@@ -8,7 +8,7 @@
 namespace warpwatch::harness {
 namespace {
 
-constexpr std::string_view line_pattern = "{:<{}}{:>8}{:>7}{:>9}{:>8}{:>15}  {}\n";
+constexpr std::string_view line_pattern = "{:<{}}{:>8}{:>7}{:>9}{:>8}{:>7}{:>15}  {}\n";
 
 std::string percent(double fraction, int places) {
   return formatted("{:.{}f}%", 100 * fraction, places);
@@ -40,15 +40,16 @@ std::string line_of(const ReportedRow& row, std::size_t name_width) {
   return formatted(line_pattern, row.spec->name + (is_repetition ? "" : '_' + row.aggregate),
                    name_width, time(row.real_time),
                    uncertainty ? percent(*uncertainty / row.real_time, 1) : "", time(row.cpu_time),
-                   row.iterations, has_rate ? rate_of(row) : "", row.label_text);
+                   row.iterations, row.evidence.pass_times_ns.size(), has_rate ? rate_of(row) : "",
+                   row.label_text);
 }
 
 }  // namespace
 
-std::string gpu_line(const Testbed* testbed) {
-  if (testbed == nullptr) return {};
-  return formatted("GPU {}: {} at {:.0f} MHz\n", testbed->gpu.ordinal, testbed->gpu.name,
-                   testbed->calibration.sm_megahertz);
+std::string gpu_line(const std::optional<Machine>& machine) {
+  if (!machine) return {};
+  return formatted("GPU {}: {} at {:.0f} MHz\n", machine->gpu.ordinal, machine->gpu.name,
+                   machine->calibration.sm_megahertz);
 }
 
 ConsoleTable::ConsoleTable(const Selection& selection, bool has_aggregates) {
@@ -63,7 +64,7 @@ std::string ConsoleTable::lines(const std::vector<ReportedRow>& rows) {
   for (const ReportedRow& row : rows) {
     const bool is_plain = row.spec == nullptr;
     if (std::exchange(needs_header_, is_plain) && !is_plain) {
-      text += formatted(line_pattern, "Case", name_width_, "Time", "+-", "CPU", "Samples",
+      text += formatted(line_pattern, "Case", name_width_, "Time", "+-", "CPU", "Samples", "Passes",
                         "Rate, of peak", "Clock");
     }
     text += is_plain ? row.stock_console : line_of(row, name_width_);

@@ -9,8 +9,8 @@
 
 namespace warpwatch::harness {
 
-// The line that names the GPU. Empty with no testbed.
-std::string gpu_line(const Testbed* testbed);
+// The line that names the GPU. Empty if none is used.
+std::string gpu_line(const std::optional<Machine>& machine);
 
 class ConsoleTable {
  public:

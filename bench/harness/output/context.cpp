@@ -33,13 +33,11 @@ std::string kernel_driver_version() {
   return "unknown";
 }
 
-std::string cuda_version(cudaError_t (*query)(int*)) {
-  int version = 0;
-  WARPWATCH_CHECK(query(&version));
+std::string cuda_version(int version) {
   return formatted("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-void add_gpu(Context& context, const Gpu& gpu) {
+void add_gpu(Context& context, const Gpu& gpu, CudaVersions cuda) {
   context["gpu_name"] = gpu.name;
   context["gpu_compute_capability"] = formatted("{:.1f}", gpu.compute_capability / 10.0);
   context["gpu_sm_count"] = std::to_string(gpu.sm_count);
@@ -49,8 +47,8 @@ void add_gpu(Context& context, const Gpu& gpu) {
   context["gpu_l2_bytes"] = std::to_string(gpu.l2_bytes);
   context["gpu_peak_bytes_per_second"] = formatted("{:.0f}", gpu.peak_bytes_per_second);
   context["gpu_driver"] = kernel_driver_version();
-  context["cuda_driver"] = cuda_version(cudaDriverGetVersion);
-  context["cuda_runtime"] = cuda_version(cudaRuntimeGetVersion);
+  context["cuda_driver"] = cuda_version(cuda.driver);
+  context["cuda_runtime"] = cuda_version(cuda.runtime);
 }
 
 void add_calibration(Context& context, const Calibration& calibration) {
@@ -115,8 +113,7 @@ void require_free_keys(const Context& users_context) {
   }
 }
 
-Context setup_context(const Selection& selection, const SamplingRequest& sampling,
-                      const Testbed* testbed) {
+Context setup_context(const Selection& selection, const RunRecord& record) {
   const bool optimized = selection.is_optimized() && WARPWATCH_DETAIL_OPTIMIZED;
   Context context{{"warpwatch_format", std::to_string(json_format)},
                   {"warpwatch_version", build_version},
@@ -124,23 +121,25 @@ Context setup_context(const Selection& selection, const SamplingRequest& samplin
                   {"warpwatch_build_type", WARPWATCH_BUILD_TYPE},
                   {"warpwatch_optimized", optimized ? "true" : "false"},
                   {"warpwatch_filter", selection.filter},
-                  {"sampling", describe(sampling)},
+                  {"sampling", record.sampling},
                   {"cpu_name", cpu_name()}};
   if (!selection.axis_flags.empty()) context["warpwatch_axes"] = describe(selection.axis_flags);
+  if (record.pair) context["warpwatch_pair"] = formatted("{:016x}", *record.pair);
   add_environment(context);
-  if (testbed != nullptr) {
-    add_gpu(context, testbed->gpu);
-    add_calibration(context, testbed->calibration);
+  if (record.machine) {
+    add_gpu(context, record.machine->gpu, record.machine->cuda);
+    add_calibration(context, record.machine->calibration);
   }
   return context;
 }
 
-Context closing_context(const Runner& runner, const std::string& why_incomplete) {
+Context closing_context(const RunRecord& record, const std::string& why_incomplete) {
   Context context{{"warpwatch_complete", why_incomplete.empty() ? "true" : "false"}};
   if (!why_incomplete.empty()) context["warpwatch_stopped"] = why_incomplete;
-  for (const auto& [name, history] : runner.histories()) {
+  for (const auto& [name, history] : record.histories) {
     if (!history.failure.empty()) context["failed:" + name] = history.failure;
     if (!history.unsupported.empty()) context["unsupported:" + name] = history.unsupported;
+    if (!history.no_turns.empty()) context["warpwatch_no_turns:" + name] = history.no_turns;
   }
   return context;
 }

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "cases/runner.hpp"
+#include "cases/run_record.hpp"
 #include "cases/selection.hpp"
 
 namespace warpwatch::harness {
@@ -14,11 +14,10 @@ using Context = std::map<std::string, std::string>;
 // Refuses a key of --benchmark_context that would shadow a real one.
 void require_free_keys(const Context& users_context);
 
-// What is known before the first case runs. `testbed` is null if no GPU is used.
-Context setup_context(const Selection& selection, const SamplingRequest& sampling,
-                      const Testbed* testbed);
+// What is known before the first case runs.
+Context setup_context(const Selection& selection, const RunRecord& record);
 
 // What is known after the last. `why_incomplete` is empty if every selected case was tried.
-Context closing_context(const Runner& runner, const std::string& why_incomplete);
+Context closing_context(const RunRecord& record, const std::string& why_incomplete);
 
 }  // namespace warpwatch::harness

@@ -14,6 +14,12 @@ std::string with_members(std::string json, const std::string& members) {
   return json.insert(last_member + 1, ",\n" + members);
 }
 
+// A list in the context, with an item on each line.
+template <class Items, class ToJson>
+std::string list_json(const Items& items, ToJson to_json) {
+  return formatted("[\n      {}\n    ]", join(items, ",\n      ", to_json));
+}
+
 std::string axis_json(const AxisSpec& axis) {
   return formatted(R"({{"name": {}, "type": "integer"}})", in_quotes(axis.name));
 }
@@ -28,7 +34,7 @@ std::string groups_json(const Selection& selection) {
   for (const CaseSpec* spec : selection.cases) {
     if (groups.empty() || groups.back() != spec->group) groups.push_back(spec->group);
   }
-  return formatted("[\n      {}\n    ]", join(groups, ",\n      ", group_json));
+  return list_json(groups, group_json);
 }
 
 std::string selection_json(const Selection& selection) {
@@ -50,24 +56,40 @@ std::string mark_json(const Mark& mark) {
                    mark.cause.empty() ? "" : R"(, "cause": )" + in_quotes(mark.cause));
 }
 
-std::string case_json(const CaseSpec& spec, const Label& label) {
+std::string pass_json(const PassRecord& pass) {
+  const auto probe_json = [](const auto& probe) {
+    return formatted("{}: {:.1f}", in_quotes(probe.first), summarize(probe.second).centre);
+  };
+  return formatted(R"({{"start_s": {:.3f}, "end_s": {:.3f}, "probes": {{{}}}}})",
+                   pass.start.count() / 1e9, pass.end.count() / 1e9,
+                   join(pass.probes_ns, ", ", probe_json));
+}
+
+std::string case_json(const CaseSpec& spec, const Evidence& evidence) {
+  const auto& [label, pass_times_ns] = evidence;
+  const auto index_json = [](const auto& pass) { return std::to_string(pass.first); };
+  const auto time_json = [](const auto& pass) { return formatted("{:.7g}", pass.second); };
   const auto value_json = [&](const AxisSpec& axis) {
     return formatted("{}: {}", in_quotes(axis.name), *spec.axis(axis.name));
   };
   return formatted(
       R"({{"group": {}, "variant": {}, "axes": {{{}}}, "uses_gpu": {}, "clock": "{}", )"
-      R"("marks": [{}]}})",
+      R"("marks": [{}], "passes": [{}], "pass_ns": [{}]}})",
       in_quotes(spec.group->name), in_quotes(spec.variant.name),
       join(spec.group->axes, ", ", value_json), spec.variant.needs_gpu, name_of(label.clock),
-      join(label.marks, ", ", mark_json));
+      join(label.marks, ", ", mark_json), join(pass_times_ns, ", ", index_json),
+      join(pass_times_ns, ", ", time_json));
 }
 
 }  // namespace
 
-std::string json_head(const std::string& stock_head, const Selection& selection) {
-  return with_members(stock_head,
-                      formatted("    \"warpwatch_groups\": {},\n    \"warpwatch_selection\": {}",
-                                groups_json(selection), selection_json(selection)));
+std::string json_head(const std::string& stock_head, const Selection& selection,
+                      const RunRecord& record) {
+  return with_members(stock_head, formatted(R"(    "warpwatch_groups": {},
+    "warpwatch_selection": {},
+    "warpwatch_passes": {})",
+                                            groups_json(selection), selection_json(selection),
+                                            list_json(record.passes, pass_json)));
 }
 
 std::string json_rows(std::span<const ReportedRow> rows, bool follow_other_rows) {
@@ -77,7 +99,7 @@ std::string json_rows(std::span<const ReportedRow> rows, bool follow_other_rows)
     text += row.spec == nullptr
                 ? row.stock_json
                 : with_members(row.stock_json, formatted(R"(      "{}": {})", case_data_key,
-                                                         case_json(*row.spec, row.label)));
+                                                         case_json(*row.spec, row.evidence)));
   }
   return text;
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "cases/run_record.hpp"
 #include "cases/selection.hpp"
 #include "output/reported_row.hpp"
 
@@ -13,7 +14,8 @@ namespace warpwatch::harness {
 constexpr int json_format = 2;
 
 // `stock_head` is what Google Benchmark writes before its first row.
-std::string json_head(const std::string& stock_head, const Selection& selection);
+std::string json_head(const std::string& stock_head, const Selection& selection,
+                      const RunRecord& record);
 
 std::string json_rows(std::span<const ReportedRow> rows, bool follow_other_rows);
 

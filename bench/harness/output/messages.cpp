@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <optional>
 #include <utility>
 
 #include "text/text.hpp"
@@ -13,9 +14,8 @@ namespace {
 
 constexpr const char* erase_line = "\r\033[K";
 
-std::size_t total_passes = 0;
-std::size_t started_passes = 0;
 bool showing = false;
+std::optional<Stopwatch> since_heartbeat;
 
 // A failure is ignored: there is nowhere left to report it.
 void write_error(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
@@ -27,16 +27,20 @@ void notice(std::string_view message) {
   write_error(formatted("warpwatch: {}\n", one_line(message)));
 }
 
-void expect_passes(std::size_t total) { total_passes = total; }
-
-void show_next_pass(const std::string& case_name) {
-  ++started_passes;
+void show_progress(const std::string& line) {
   winsize terminal{};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal) != 0) return;
-  const std::string line = formatted("[{}/{}] {}", started_passes, total_passes, case_name);
   // A line that wraps could not be erased.
   write_error(erase_line + line.substr(0, terminal.ws_col > 0 ? terminal.ws_col - 1 : 79));
   showing = true;
+}
+
+void enable_heartbeat() { since_heartbeat.emplace(); }
+
+void heartbeat() {
+  if (!since_heartbeat || since_heartbeat->elapsed() < std::chrono::seconds(1)) return;
+  write_error("\n");
+  since_heartbeat.emplace();
 }
 
 void clear_progress() {

@@ -1,7 +1,6 @@
 // What the program says on standard error.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -10,9 +9,13 @@ namespace warpwatch::harness {
 // One line.
 void notice(std::string_view message);
 
-// On a terminal, one line shows which pass is running.
-void expect_passes(std::size_t total);
-void show_next_pass(const std::string& case_name);
+// On a terminal, one line shows what is running.
+void show_progress(const std::string& line);
+
+// For a program that watches this one: once enabled, heartbeat() writes an empty line, at most once
+// a second.
+void enable_heartbeat();
+void heartbeat();
 
 // Call before printing anything but a notice.
 void clear_progress();

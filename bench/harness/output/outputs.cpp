@@ -20,11 +20,11 @@ void leave_beside(const OutputFile& file, const std::string& content) {
 
 }  // namespace
 
-Outputs::Outputs(Destinations destinations, const Selection& selection, const Runner& runner,
+Outputs::Outputs(Destinations destinations, const Selection& selection, const RunRecord& record,
                  bool has_aggregates)
     : destinations_(std::move(destinations)),
       selection_(selection),
-      runner_(runner),
+      record_(record),
       has_aggregates_(has_aggregates),
       console_(selection, has_aggregates) {
   if (!destinations_.results_file.empty()) results_.emplace(destinations_.results_file);
@@ -38,10 +38,11 @@ Outputs::Outputs(Destinations destinations, const Selection& selection, const Ru
 
 void Outputs::begin(const StockHeads& heads) {
   if (destinations_.standard_output_format == Format::console) {
-    std::cerr << heads.console << gpu_line(runner_.testbed());
+    std::cerr << heads.console << gpu_line(record_.machine);
   }
   if (results_ && !results_->is_stream()) {
-    journal_.emplace(results_->partial_name(), json_head(heads.json, selection_), json_tail);
+    journal_.emplace(results_->partial_name(), json_head(heads.json, selection_, record_),
+                     json_tail);
   }
 }
 
@@ -71,10 +72,10 @@ std::string Outputs::last_words() const {
 std::string Outputs::render(Format format, const StockHeads& heads,
                             const std::vector<ReportedRow>& rows) const {
   if (format == Format::json) {
-    return json_head(heads.json, selection_) + json_rows(rows, false) + json_tail;
+    return json_head(heads.json, selection_, record_) + json_rows(rows, false) + json_tail;
   }
   if (format == Format::csv) return to_csv(rows);
-  return heads.console + gpu_line(runner_.testbed()) +
+  return heads.console + gpu_line(record_.machine) +
          ConsoleTable(selection_, has_aggregates_).lines(rows);
 }
 
@@ -92,15 +93,15 @@ void Outputs::write_results(const StockHeads& heads, bool complete) {
 
 void Outputs::write_timeline(bool complete) {
   if (!timeline_) return;
-  if (runner_.timelines().empty()) {
+  if (record_.timelines.empty()) {
     const std::string message =
         destinations_.timeline_file + " is not written: no case that ran is traced";
     if (complete) throw std::runtime_error(message + "; select one that calls Case::trace()");
     notice(message);
   } else if (!complete && timeline_->holds_data()) {
-    leave_beside(*timeline_, chrome_trace(runner_.timelines()));
+    leave_beside(*timeline_, chrome_trace(record_.timelines));
   } else {
-    timeline_->replace(chrome_trace(runner_.timelines()));
+    timeline_->replace(chrome_trace(record_.timelines));
   }
 }
 

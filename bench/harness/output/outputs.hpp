@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cases/runner.hpp"
+#include "cases/run_record.hpp"
 #include "output/console.hpp"
 #include "output/destinations.hpp"
 #include "output/output_file.hpp"
@@ -20,8 +20,8 @@ struct StockHeads {
 
 class Outputs {
  public:
-  // Throws if a file cannot be written. `selection` and `runner` must outlive it.
-  Outputs(Destinations destinations, const Selection& selection, const Runner& runner,
+  // Throws if a file cannot be written. `selection` and `record` must outlive it.
+  Outputs(Destinations destinations, const Selection& selection, const RunRecord& record,
           bool has_aggregates);
 
   void begin(const StockHeads& heads);
@@ -48,7 +48,7 @@ class Outputs {
 
   Destinations destinations_;
   const Selection& selection_;
-  const Runner& runner_;
+  const RunRecord& record_;
   bool has_aggregates_;
   ConsoleTable console_;
   std::vector<ReportedRow> shown_;  // unless the console has printed them

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "cases/axes.hpp"
 #include "cases/row.hpp"
 
 namespace warpwatch::harness {
@@ -22,8 +23,8 @@ struct ReportedRow {
   std::optional<std::string> error;  // of a plain case
   std::map<std::string, double> counters;
 
-  const CaseSpec* spec = nullptr;  // null for a plain case, which has no `label` either
-  Label label;
+  const CaseSpec* spec = nullptr;  // null for a plain case, which has no `evidence` either
+  Evidence evidence;
 
   std::string stock_json;
   std::string stock_console;  // only for a plain case

@@ -44,7 +44,9 @@ void poison(float* data, std::size_t n, Memory memory) {
 
 void detail::verify(float* data, std::size_t n, Memory memory, const FindWrong& find_wrong) {
   if (memory == Memory::device) {
-    static const PinnedArray<float> window(1 << 24);
+    // Pinning the large one would take longer than a small case does.
+    static PinnedArray<float> window(1 << 18);
+    if (n > window.size() && window.size() < 1 << 24) window = PinnedArray<float>(1 << 24);
     for (std::size_t first = 0; first < n; first += window.size()) {
       const std::size_t count = std::min(window.size(), n - first);
       WARPWATCH_CHECK(cudaMemcpy(window, data + first, count * sizeof(float), cudaMemcpyDefault));

@@ -147,7 +147,7 @@ WARPWATCH("launch/nested", "When does launching a kernel from a kernel pay?")
 template <Nanoseconds ColdStart::*figure>
 void in_new_processes(Case& c) {
   static std::size_t taken = 0;
-  c.time_reported(5, [&] { return cold_start(taken++, c.gpu().ordinal).*figure; });
+  c.time_reported(3, [&] { return cold_start(taken++, c.gpu().ordinal).*figure; });
   if (figure == &ColdStart::context) return;
   const PinnedArray<std::uint32_t> flag(1);
   report_gpu_time(c, [&](cudaStream_t stream) { kernels::spin_then_signal({}, flag, 1, stream); });

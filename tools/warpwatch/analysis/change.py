@@ -1,22 +1,38 @@
 """How much a time has changed, with an interval. Plain numbers in and out; docs/diff.md explains the model.
 
-A process is one observation, however many repetitions it holds: memory placement, the core and the calibration are
-fixed once per process, so its repetitions agree with each other far better than with the next process.
+Times are logarithms here, so that a deviation is a share of the time. One process gives one observation: memory
+placement and the calibration are fixed once per process, so its samples agree far better than two processes do.
 """
 
 import math
 from collections.abc import Sequence
-from statistics import fmean, median
+from statistics import fmean
 from typing import NamedTuple
 
 # The chance that the true ratio lies beyond a given end of its interval, so the interval holds 90%.
 ERROR_RATE = 0.05
-# The assumed noise counts as this many observations. With fewer, one file per side could miss a doubling.
-PRIOR_WEIGHT = 8
+# An assumed deviation is trusted as if this many observations had shown it.
+ASSUMED_FREEDOM = 8
+# The host also drifts more slowly than a run lasts. This is the variance of that drift, as a share of the variance
+# between the passes of a run. A row's own interval assumes the same.
+DRIFT_SHARE = 0.2
 
-_SIGMAS_IN_95_PERCENT = 1.96
-_SIGMA_PER_MAD = 1.4826
-_MEDIAN_ERROR_FACTOR = math.sqrt(math.pi / 2)
+
+class Sample(NamedTuple):
+    """One side's observations of one time."""
+
+    log_times: Sequence[float]
+    drift: float = 0  # the share of their variance that is left in their mean, however many there are
+
+
+class Difference(NamedTuple):
+    """After minus before."""
+
+    centre: float
+    error: float  # the standard error of the centre
+    freedom: int
+    # How much of it a change of the machine could explain: upwards, and downwards.
+    machine: tuple[float, float] = (0, 0)
 
 
 class Change(NamedTuple):
@@ -37,49 +53,47 @@ class Change(NamedTuple):
         return self.low > 1 + self.threshold or self.high < 1 / (1 + self.threshold)
 
 
-class Observation(NamedTuple):
-    """One case in one process. `error` is the standard error of `log_time` within that process."""
-
-    log_time: float
-    error: float
-
-
-def observe(times_ns: Sequence[float], uncertainty_ns: float | None) -> Observation:
-    """The median of the repetitions. Its error is from their scatter or the stated uncertainty, whichever is more."""
-    logs = [math.log(time) for time in times_ns]
-    centre = median(logs)
-    scatter = median(abs(log - centre) for log in logs) * _SIGMA_PER_MAD * _MEDIAN_ERROR_FACTOR
-    stated = (uncertainty_ns or 0) / _SIGMAS_IN_95_PERCENT / math.exp(centre)
-    return Observation(centre, max(scatter, stated) / math.sqrt(len(logs)))
+def deviation(*samples: Sequence[float]) -> float:
+    """Pooled over the samples, each about its own mean. It is 0 if none has two values."""
+    squares = 0.0
+    for values in samples:
+        centre = fmean(values)
+        squares += sum((value - centre) ** 2 for value in values)
+    return math.sqrt(squares / max(sum(len(values) - 1 for values in samples), 1))
 
 
-def typical_ns(observations: Sequence[Observation]) -> float:
-    """The geometric mean. It is not trimmed: trimming makes a case that flips between two speeds look steady."""
-    return math.exp(fmean(observation.log_time for observation in observations))
+def paired_difference(before: Sequence[float], after: Sequence[float], least: float) -> Difference:
+    """For two or more pairs of processes that took turns. `least` is the smallest deviation that is believed."""
+    differences = [new - old for old, new in zip(before, after, strict=True)]
+    error = max(deviation(differences), least * math.sqrt(2)) / math.sqrt(len(differences))
+    return Difference(fmean(differences), error, len(differences) - 1)
 
 
-def estimate(before: Sequence[Observation], after: Sequence[Observation], noise: float, threshold: float) -> Change:
-    """A moderated t interval on log times. `noise` is the assumed relative deviation between processes."""
+def separate_difference(before: Sample, after: Sample, least: float, assumed: float) -> Difference:
+    """For processes that ran apart. The deviation `assumed` stands in only if the observations show none."""
+    freedom = len(before.log_times) + len(after.log_times) - 2
+    pooled = deviation(before.log_times, after.log_times)
+    if freedom < 2:
+        pooled, freedom = max(pooled, assumed), ASSUMED_FREEDOM
+    variance = 0.0
+    for log_times, drift in (before, after):
+        # Pooling alone would hide a change that makes a case unsteady, if the other side has more observations.
+        variance += max(pooled, deviation(log_times), least) ** 2 * (1 / len(log_times) + drift)
+    return Difference(fmean(after.log_times) - fmean(before.log_times), math.sqrt(variance), freedom)
+
+
+def to_change(difference: Difference, before_ns: float, processes: tuple[int, int], threshold: float) -> Change:
     # Student's t. Imported here to keep --help quick; scipy.stats would take twice as long.
     from scipy.special import stdtr, stdtrit
 
-    before_ns, after_ns = typical_ns(before), typical_ns(after)
-    squares = sum(
-        (observation.log_time - math.log(centre)) ** 2
-        for side, centre in ((before, before_ns), (after, after_ns))
-        for observation in side
-    )
-    freedom = len(before) + len(after) - 2
-    assumed = math.hypot(noise, median(observation.error for observation in (*before, *after))) ** 2
-    # A few processes may agree by luck, so the assumption can raise the variance. It never lowers what was seen.
-    moderated = (PRIOR_WEIGHT * assumed + squares) / (PRIOR_WEIGHT + freedom)
-    variance = max(moderated, squares / max(freedom, 1))
-    error = math.sqrt(variance * (1 / len(before) + 1 / len(after)))
+    centre, error, freedom, (upwards, downwards) = difference
+    reach = error * float(stdtrit(freedom, 1 - ERROR_RATE))
+    unexplained = max(centre - upwards, -centre - downwards, 0)
+    ratio, low, high = (_exp(each) for each in (centre, centre - upwards - reach, centre + downwards + reach))
+    p_value = float(stdtr(freedom, -unexplained / error))
+    return Change(before_ns, before_ns * ratio, *processes, ratio, low, high, threshold, p_value)
 
-    ratio = after_ns / before_ns
-    reach = error * float(stdtrit(PRIOR_WEIGHT + freedom, 1 - ERROR_RATE))
-    factor = math.exp(min(reach, 100))  # absurd input must not overflow
-    p_value = float(stdtr(PRIOR_WEIGHT + freedom, -abs(math.log(ratio)) / error))
-    return Change(
-        before_ns, after_ns, len(before), len(after), ratio, ratio / factor, ratio * factor, threshold, p_value
-    )
+
+def _exp(log: float) -> float:
+    """Absurd input must not overflow."""
+    return math.exp(min(max(log, -400), 400))

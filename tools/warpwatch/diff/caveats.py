@@ -1,9 +1,12 @@
 """What the reader must know before trusting the verdicts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from warpwatch.diff.estimate import Estimate
+from warpwatch.diff.machine import MachineChange
 from warpwatch.diff.side import Side
 from warpwatch.results.labels import warnings_about
+from warpwatch.text import counted
 
 _SETUP = {
     "gpu_name": "GPU",
@@ -19,33 +22,32 @@ _SETUP = {
 }
 
 
-def find_caveats(before: Side, after: Side) -> list[str]:
+def find_caveats(before: Side, after: Side, machine: MachineChange, estimates: Sequence[Estimate]) -> list[str]:
     caveats = [*_setup_differences(before, after), *_side_caveats("BEFORE", before), *_side_caveats("AFTER", after)]
-    if len(before.processes) == len(after.processes) == 1:
+    if assumed := sum(estimate.noise_is_assumed for estimate in estimates):
         caveats.append(
-            "One process per side: noise is assumed, not measured, so an unsteady case may pass for a change."
+            f"The files hold too few processes of {counted(assumed, 'case')}: noise is assumed, not measured, "
+            "so an unsteady case may pass for a change."
         )
+    moves = list(machine.describe())
+    if moves and not all(estimate.took_turns for estimate in estimates):
+        caveats.append(f"The machine has changed: {', '.join(moves)}. Intervals off the device clock allow for that.")
     return caveats
 
 
 def _setup_differences(before: Side, after: Side) -> Iterator[str]:
-    variables = {
-        key for process in (*before.processes, *after.processes) for key in process.context if key.startswith("env:")
-    }
+    variables = {key for file in (*before.files, *after.files) for key in file.context if key.startswith("env:")}
     for key, title in (_SETUP | {key: key.removeprefix("env:") for key in sorted(variables)}).items():
         old, new = _values(before, key), _values(after, key)
-        if old and new and len(old | new) > 1:
+        # Where only some cases take turns, both sides have the same two kinds of sampling.
+        if old and new and (old != new if key == "sampling" else len(old | new) > 1):
             yield f"Different {title}: {' and '.join(sorted(old))} before, {' and '.join(sorted(new))} after."
 
 
 def _values(side: Side, key: str) -> set[str]:
-    """A missing variable was unset. Any other missing key only means that the process did not record it."""
-    return {
-        process.context.get(key, "unset")
-        for process in side.processes
-        if key in process.context or key.startswith("env:")
-    }
+    """A missing variable was unset. Any other missing key only means that the run did not record it."""
+    return {file.context.get(key, "unset") for file in side.files if key in file.context or key.startswith("env:")}
 
 
 def _side_caveats(title: str, side: Side) -> Iterable[str]:
-    return dict.fromkeys(f"{title}: {warning}." for process in side.processes for warning in warnings_about(process))
+    return dict.fromkeys(f"{title}: {warning}." for file in side.files for warning in warnings_about(file))

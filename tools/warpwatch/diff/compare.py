@@ -1,95 +1,95 @@
 """Pairs the cases of two sides, and gives each its verdict."""
 
-from collections.abc import Callable, Mapping
+from bisect import bisect_left
+from collections.abc import Callable, Mapping, Sequence
+from statistics import mode
 
-from warpwatch.analysis.change import estimate, observe, typical_ns
 from warpwatch.analysis.tolerance import Tolerance
+from warpwatch.diff.absent import shared_clocks, verdict_without_two_times
 from warpwatch.diff.caveats import find_caveats
+from warpwatch.diff.estimate import Estimator
+from warpwatch.diff.machine import MachineChange
+from warpwatch.diff.series import series_of
+from warpwatch.diff.shifts import Compared, Shift, find_shifts
 from warpwatch.diff.side import Side
 from warpwatch.diff.verdicts import CaseVerdict, Comparison, Verdict, judge
-from warpwatch.results.model import Case, Results
-from warpwatch.text import joined
+from warpwatch.results.model import ONE_PROCESS
+from warpwatch.units import format_share
 
 _RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
+# Comparing again after each round gives further chances of a false alarm. The looks share most of their data, so
+# they count as only a few.
+_LOOKS_IN_ROUNDS = 4
 
 
-def compare(
-    before: Side, after: Side, wanted: Callable[[str], bool], thresholds: Mapping[str, float], looks: int = 1
-) -> Comparison:
-    """`looks` is how many times the caller may compare as it adds processes: each is a chance of a false alarm."""
+def compare(before: Side, after: Side, wanted: Callable[[str], bool], thresholds: Mapping[str, float]) -> Comparison:
     tolerance = Tolerance(thresholds, _event_tick_ns(before, after))
+    estimator = Estimator(tolerance, MachineChange(before, after))
     names = [name for name in before.origins | after.origins if wanted(name)]
-    unpaired = {name: case for name in names if (case := _without_two_times(name, before, after))}
-    chances = (len(names) - len(unpaired)) * looks
-    cases = [
-        unpaired.get(name) or _measure(before.cases[name], after.cases[name], tolerance, chances) for name in names
-    ]
-    cases.sort(key=lambda case: (_RANKS[case.verdict], -case.change.ratio if case.change else 0))
-    return Comparison(before.describe(), after.describe(), tolerance.describe(), find_caveats(before, after), cases)
+    absent = {name: found for name in names if (found := verdict_without_two_times(name, before, after))}
+    compared = [_compared(name, before, after, estimator) for name in names if name not in absent]
+    estimates = [case.estimate for case in compared]
+    in_rounds = before.is_binary or after.is_binary or any(estimate.took_turns for estimate in estimates)
+    looks = _LOOKS_IN_ROUNDS if in_rounds else 1
+    shifts = find_shifts(compared, estimator, looks)
+
+    errors = sorted(estimate.error for estimate in estimates)
+    cases = list(absent.values())
+    for case in compared:
+        verdict = _judge(case, _rivals(case.estimate.error, errors) * looks, shifts)
+        cases.append(_with_notes(case, verdict, before, after))
+    cases.sort(key=_worst_first)
+    caveats = find_caveats(before, after, estimator.machine, estimates)
+    whole_sets = sorted((shift.verdict for shift in shifts), key=_worst_first)
+    return Comparison(before.describe(), after.describe(), tolerance.describe(), caveats, cases, whole_sets)
 
 
 def _event_tick_ns(before: Side, after: Side) -> float:
-    ticks = (each.number("calibration_event_tick_ns") for each in (*before.processes, *after.processes))
+    ticks = (each.number("calibration_event_tick_ns") for each in (*before.files, *after.files))
     return max(filter(None, ticks), default=0)
 
 
-def _without_two_times(name: str, before: Side, after: Side) -> CaseVerdict | None:
-    if name in after.failed:
-        return CaseVerdict(name, Verdict.FAILED, after.failed[name])
-    if name in before.cases:
-        return _lost(name, before, after)
-    why = f"failed: {before.failed[name]}" if name in before.failed else before.untimed.get(name)
-    if name in after.cases:
-        return CaseVerdict(name, Verdict.NEW, f"before, {why}" if why else "")
-    return CaseVerdict(name, Verdict.SKIPPED, after.untimed.get(name) or f"before, {why}")
-
-
-def _lost(name: str, before: Side, after: Side) -> CaseVerdict | None:
-    """The verdict on a case that had a time before, if AFTER has none to compare it with."""
-    lacking = after.processes_that_lack(name, before)
-    if name not in after.cases:
-        if name in after.untimed:
-            return CaseVerdict(name, Verdict.MISSING, after.untimed[name])
-        if not after.processes or lacking:
-            return CaseVerdict(name, Verdict.MISSING, _why_no_row(name, lacking))
-        return CaseVerdict(name, Verdict.SKIPPED, "left out by the filter of AFTER, or by --axis")
-    if not _shared_clocks(before.cases[name], after.cases[name]):
-        old, new = before.cases[name][0], after.cases[name][0]
-        moved = f"moved from the {old.clock or 'plain'} clock to the {new.clock or 'plain'} clock"
-        return CaseVerdict(name, Verdict.MISSING, joined(moved, *map(str, new.marks), by="; "))
-    # In a folder, the processes that finished must not hide one that crashed. A binary's crashes count as failures.
-    if not after.is_binary and any(not process.is_complete for process in lacking):
-        return CaseVerdict(name, Verdict.MISSING, "no row in a process that did not finish")
-    return None
-
-
-def _why_no_row(name: str, processes: list[Results]) -> str:
-    selections = [process.selection.cases for process in processes if process.selection.cases is not None]
-    if not selections:
-        return "no row after"
-    if any(name in selected for selected in selections):
-        return "AFTER selected it, but never reached it"
-    return "AFTER no longer has this case, so it is missing whatever the filter"
-
-
-def _shared_clocks(before: list[Case], after: list[Case]) -> list[str | None]:
-    """One entry for each process on a clock that both sides used."""
-    shared = {case.clock for case in before} & {case.clock for case in after}
-    return [case.clock for case in (*before, *after) if case.clock in shared]
-
-
-def _measure(before: list[Case], after: list[Case], tolerance: Tolerance, chances: int) -> CaseVerdict:
-    clocks = _shared_clocks(before, after)
-    clock = max(dict.fromkeys(clocks), key=clocks.count)
+def _compared(name: str, before: Side, after: Side, estimator: Estimator) -> Compared:
+    clock = mode(shared_clocks(name, before, after))
     old, new = (
-        [observe(case.times_ns, case.uncertainty_ns) for case in cases if case.clock == clock]
-        for cases in (before, after)
+        series_of({file: case for file, case in side.cases[name].items() if case.clock == clock}, side.files)
+        for side in (before, after)
     )
     # A plain Google Benchmark case is timed on the host.
-    scale = (clock or "host", typical_ns(old))
-    change = estimate(old, new, tolerance.noise(*scale), tolerance.threshold(*scale))
-    verdict = judge(change, chances)
-    notes = list(dict.fromkeys(str(mark) for case in (*before, *after) for mark in case.marks))
-    if verdict is Verdict.UNSURE and change.is_past_threshold:
-        notes.insert(0, "could be chance")
-    return CaseVerdict(before[0].name, verdict, "; ".join(notes), clock, change)
+    return Compared(name, after.first(name).group, clock, old, new, estimator.estimate(old, new, clock or "host"))
+
+
+def _rivals(error: float, errors: Sequence[float]) -> int:
+    """How many cases could have moved as far by chance. Those with under half the noise could not."""
+    return len(errors) - bisect_left(errors, error / 2)
+
+
+def _judge(case: Compared, chances: float, shifts: Sequence[Shift]) -> Verdict:
+    """A case that has moved with the rest of a shifted set has not been picked out by chance."""
+    alone = judge(case.estimate.change, 1)
+    if any(shift.verdict.verdict is alone and case.name in shift.members for shift in shifts):
+        return alone
+    return judge(case.estimate.change, chances)
+
+
+def _with_notes(case: Compared, verdict: Verdict, before: Side, after: Side) -> CaseVerdict:
+    bare = CaseVerdict(case.name, verdict, "", case.clock, case.estimate.change)
+    notes = []
+    if slowdown := bare.slowdown_not_ruled_out:
+        notes.append(f"up to {format_share(slowdown)} slower")
+    if verdict is Verdict.UNSURE and case.estimate.change.is_past_threshold:
+        notes.append("could be chance")
+    if case.estimate.machine_explains:
+        notes.append("could be the machine")
+    if reason := after.no_turns.get(case.name) or before.no_turns.get(case.name):
+        notes.append(f"ran alone, because in turns: {reason}")
+    marks = (mark for side in (before, after) for each in side.cases[case.name].values() for mark in each.marks)
+    # The interval says all that these two marks would.
+    notes += dict.fromkeys(str(mark) for mark in marks if mark != ONE_PROCESS and mark.name != "noisy")
+    return bare._replace(note="; ".join(notes))
+
+
+def _worst_first(case: CaseVerdict) -> tuple[int, float]:
+    if case.change is None:
+        return _RANKS[case.verdict], 0
+    return _RANKS[case.verdict], -(case.change.high if case.verdict is Verdict.UNSURE else case.change.ratio)

@@ -1,79 +1,71 @@
-"""Runs the binary sides in turn, until the verdicts are clear or the rounds are spent."""
+"""Runs the binary sides round after round, until the verdicts are clear or the time is spent."""
 
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+import time
+from collections.abc import Callable, Sequence
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import Progress, TextColumn, TimeElapsedColumn
 
-from warpwatch.diff.binary import Binary
-from warpwatch.diff.compare import compare
-from warpwatch.diff.side import Side
-from warpwatch.diff.verdicts import Comparison, Verdict
-from warpwatch.errors import InputError
+from warpwatch.diff.contenders import Contender, run_round
+from warpwatch.diff.verdicts import CaseVerdict, Comparison, Verdict
 from warpwatch.text import counted
 
-# Every case runs in this many rounds. One that flips between two speeds at random then has a 1 in 256 chance of
-# being fast in all rounds before and slow in all rounds after.
-FULL_ROUNDS = 4
+MOST_ROUNDS = 30
+_PROCESSES_FOR_ANY_VERDICT = 3
+# Some cases flip between two speeds from process to process. With this many, such a case has a chance of 1 in 4,096 of
+# being fast in all of them before and slow in all of them after.
+_PROCESSES_FOR_A_CHANGE = 6
+
+
+def time_budget(cases: int) -> float:
+    """In seconds. After it, rounds go only to cases that look slower."""
+    return 8 + 0.25 * cases
+
+
+def needs_more(case: CaseVerdict, processes: int, in_time: bool) -> bool:
+    if case.change is None:
+        return False
+    if processes < _PROCESSES_FOR_ANY_VERDICT:
+        return True
+    if case.verdict in (Verdict.SLOWER, Verdict.FASTER):
+        return processes < _PROCESSES_FOR_A_CHANGE
+    looks_slower = case.change.ratio > 1 + case.change.threshold
+    return case.verdict is Verdict.UNSURE and (in_time or looks_slower)
 
 
 def run_rounds(
-    before: Side,
-    after: Side,
-    wanted: Callable[[str], bool],
-    thresholds: Mapping[str, float],
-    *,
-    flags: Sequence[str],
-    most_rounds: int,
-    folder: Path,
+    contenders: Sequence[Contender], wanted: Callable[[str], bool], look: Callable[[], Comparison], rounds: int | None
 ) -> Comparison:
-    """Adds processes to the sides that are binaries. Their files go into `before` and `after` under `folder`."""
-    turns = [
-        (side, Binary(side.path, flags), folder / title)
-        for side, title in ((before, "before"), (after, "after"))
-        if side.is_binary
-    ]
-    _make_empty_folders([files for _, _, files in turns])
-    full_rounds = min(FULL_ROUNDS, most_rounds)
-    pending = {name for _, binary, _ in turns for name in binary.names if wanted(name)}
-
-    with _progress_bar() as progress:
-        bar = progress.add_task("Round 1", total=full_rounds * len(turns))
-        for number in range(1, most_rounds + 1):
-            cases = counted(len(pending), "case" if number <= full_rounds else "unsure case")
-            total = max(number, full_rounds) * len(turns)
-            progress.update(bar, description=f"Round {number}, {cases}", total=total)
+    """`look` compares what the sides hold so far. A given number of `rounds` has no limit on time."""
+    pending = {name for each in contenders for name in each.binary.names if wanted(name)}
+    deadline = time.monotonic() + time_budget(len(pending))
+    with _progress_line() as progress:
+        line = progress.add_task("")
+        for number in range(1, (rounds or MOST_ROUNDS) + 1):
+            progress.update(line, description=f"Round {number}, {counted(len(pending), 'case')}", refresh=True)
             # Swapping who goes first cancels a steady drift, such as a GPU warming up.
-            for side, binary, files in turns if number % 2 else reversed(turns):
-                names = [name for name in binary.names if name in pending and name not in side.failed]
-                for batch in binary.batches(names):
-                    results, crash = binary.run(batch, files / f"{len(side.processes) + 1:03}.json")
-                    if crash and side is before:
-                        raise InputError(f"{side.path}: there is no baseline to compare with: {crash}")
-                    side.add(results)
-                progress.advance(bar)
-            if number >= full_rounds:
-                comparison = compare(before, after, wanted, thresholds, looks=most_rounds - full_rounds + 1)
-                pending = {case.name for case in comparison.cases if case.verdict is Verdict.UNSURE}
-                if not pending:
-                    break
+            run_round(contenders if number % 2 else contenders[::-1], pending)
+            comparison = look()
+            in_time = rounds is not None or time.monotonic() < deadline
+            pending = {
+                case.name for case in comparison.cases if needs_more(case, _processes(case, contenders), in_time)
+            }
+            if not pending:
+                break
     return comparison
 
 
-def _make_empty_folders(folders: list[Path]) -> None:
-    for folder in folders:
-        folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.iterdir()):
-            raise InputError(f"{folder}: it holds earlier results; choose another folder for --keep")
+def _processes(case: CaseVerdict, contenders: Sequence[Contender]) -> int:
+    """The fewest that a binary has given. A stored side cannot get more."""
+    if case.change is None:
+        return 0
+    return min(case.change.before_processes if each.is_baseline else case.change.after_processes for each in contenders)
 
 
-def _progress_bar() -> Progress:
+def _progress_line() -> Progress:
     console = Console(stderr=True)
     return Progress(
         TextColumn("{task.description}"),
-        BarColumn(),
-        MofNCompleteColumn(),
         TimeElapsedColumn(),
         console=console,
         refresh_per_second=1,  # drawing takes a core from the benchmark

@@ -1,4 +1,4 @@
-"""One side of a comparison: the results of its processes, gathered by case."""
+"""One side of a comparison: the results in its files, gathered by case."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -13,40 +13,46 @@ class Side:
     def __init__(self, path: Path, *, is_binary: bool = False) -> None:
         self.path = path
         self.is_binary = is_binary
-        self.processes: list[Results] = []
-        self.cases: dict[str, list[Case]] = defaultdict(list)  # one per process
+        self.files: list[Results] = []
+        self.cases: dict[str, dict[int, Case]] = defaultdict(dict)  # by name, and then by index into `files`
         self.failed: dict[str, str] = {}
         self.untimed: dict[str, str] = {}  # name to the reason why it has no time, though it did not fail
-        self.origins: dict[str, Results] = {}  # for every name above, the first process that had it
+        self.origins: dict[str, Results] = {}  # for every name above, the first file that had it
+        self.no_turns: dict[str, str] = {}  # name to the reason why it could not take turns
 
-    def add(self, process: Results) -> None:
-        self.processes.append(process)
-        for name, case in process.cases.items():
-            self.cases[name].append(case)
-        self.failed |= process.failed
-        self.untimed |= dict.fromkeys(set(process.unusable) - process.cases.keys(), "no usable time")
-        self.untimed |= {name: f"not run: {reason}" for name, reason in process.unsupported.items()}
-        for name in (*process.cases, *process.failed, *process.unsupported, *process.unusable):
-            self.origins.setdefault(name, process)
+    def add(self, file: Results) -> None:
+        for name, case in file.cases.items():
+            self.cases[name][len(self.files)] = case
+        self.files.append(file)
+        self.failed |= file.failed
+        self.no_turns |= file.no_turns
+        self.untimed |= dict.fromkeys(set(file.unusable) - file.cases.keys(), "no usable time")
+        self.untimed |= {name: f"not run: {reason}" for name, reason in file.unsupported.items()}
+        for name in (*file.cases, *file.failed, *file.unsupported, *file.unusable):
+            self.origins.setdefault(name, file)
 
-    def processes_that_lack(self, name: str, other: "Side") -> list[Results]:
-        """The processes that were asked for a case that the other side has timed, and gave no time for it."""
-        case, origin = other.cases[name][0], other.origins[name]
+    def first(self, name: str) -> Case:
+        return next(iter(self.cases[name].values()))
+
+    def files_that_lack(self, name: str, other: "Side") -> list[Results]:
+        """The files that were asked for a case that the other side has timed, and gave no time for it."""
+        case, origin = other.first(name), other.origins[name]
         return [
-            process
-            for process in self.processes
-            if name not in process.cases
+            file
+            for file in self.files
+            if name not in file.cases
+            and name not in file.no_turns
             # diff writes a binary's filter itself, from the cases that the binary still has, so it excuses nothing.
-            and (self.is_binary or not process.selection.filtered_out(case))
-            and process.selection.asks_for(case, origin.selection)
+            and (self.is_binary or not file.selection.filtered_out(case))
+            and file.selection.asks_for(case, origin.selection)
         ]
 
     def describe(self) -> str:
-        return f"{self.path} ({counted(len(self.processes), 'process', 'processes')})"
+        return f"{self.path} ({counted(len(self.files), 'run')})"
 
 
 def read_side(path: Path) -> Side:
-    """A result file, or a folder with one for each process."""
+    """A result file, or a folder with one for each run."""
     files = sorted(path.glob("*.json")) if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path}: this folder holds no .json file")

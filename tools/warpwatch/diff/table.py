@@ -4,19 +4,27 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from warpwatch.diff.verdicts import CaseVerdict, Comparison, Verdict
-from warpwatch.units import format_time
+from warpwatch.text import counted
+from warpwatch.units import format_share, format_time
 
 HEADINGS = ("Verdict", "Ratio", "90% interval", "Before", "After", "Clock")
 
 
 def summary(comparison: Comparison) -> str:
     counts = ", ".join(f"{count} {verdict}" for verdict, count in comparison.counts.items())
-    return f"{'Pass' if comparison.passed else 'Fail'}: {counts}"
+    doubts = comparison.doubts
+    outcome = "Fail" if not comparison.passed else "Undecided" if doubts else "Pass"
+    sentences = [f"{outcome}: {counts}"]
+    if slower := sum(shift.verdict is Verdict.SLOWER for shift in comparison.shifts):
+        sentences.append(f"{counted(slower, 'set')} of cases slower as a whole")
+    if doubts:
+        sentences.append(f"{counted(len(doubts), 'unsure case')} could be slower, by up to {format_share(max(doubts))}")
+    return "; ".join(sentences)
 
 
 def shortlist(comparison: Comparison, limits: Mapping[Verdict, int]) -> tuple[list[CaseVerdict], str]:
-    """The worst cases of each verdict (of `faster`, the best), and a sentence on the rest if there are any."""
-    listed: list[CaseVerdict] = []
+    """The shifts, the worst cases of each verdict (of `faster`, the best), and a sentence on any others."""
+    listed = comparison.shifts[: limits.get(Verdict.SLOWER)]
     unlisted = []
     for verdict, group in groupby(comparison.cases, key=lambda case: case.verdict):
         cases = list(group)

@@ -1,9 +1,10 @@
 """A comparison for other programs. It always holds every case."""
 
 import json
+from typing import Any
 
 from warpwatch.analysis.change import Change
-from warpwatch.diff.verdicts import Comparison, Verdict
+from warpwatch.diff.verdicts import CaseVerdict, Comparison, Verdict
 
 
 def to_json(comparison: Comparison) -> str:
@@ -12,12 +13,16 @@ def to_json(comparison: Comparison) -> str:
         "before": comparison.before,
         "after": comparison.after,
         "passed": comparison.passed,
+        "undecided": len(comparison.doubts),
         "warnings": comparison.warnings,
         "counts": {verdict: counts[verdict] for verdict in Verdict},
-        "cases": [
-            {"name": case.name, "verdict": case.verdict, "note": case.note, "clock": case.clock}
-            | (case.change._asdict() if case.change else dict.fromkeys(Change._fields))
-            for case in comparison.cases
-        ],
+        "shifts": list(map(_fields, comparison.shifts)),
+        "cases": list(map(_fields, comparison.cases)),
     }
     return json.dumps(document, indent=2) + "\n"
+
+
+def _fields(case: CaseVerdict) -> dict[str, Any]:
+    words = {"name": case.name, "verdict": case.verdict, "note": case.note, "clock": case.clock}
+    figures = case.change._asdict() if case.change else dict.fromkeys(Change._fields)
+    return words | figures | {"slowdown_not_ruled_out": case.slowdown_not_ruled_out}

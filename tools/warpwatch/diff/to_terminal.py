@@ -31,7 +31,8 @@ def to_terminal(comparison: Comparison, list_all: bool) -> str:
         note = f"  ({case.note})" if case.note else ""
         lines.append(Segment(f"{aligned(row)}  {case.name}{note}", _STYLES.get(case.verdict)))
     lines += map(Segment, ["", unlisted] if unlisted else [""])
-    lines.append(Segment(summary(comparison), _GOOD if comparison.passed else _BAD))
+    clean = _DOUBTFUL if comparison.doubts else _GOOD
+    lines.append(Segment(summary(comparison), clean if comparison.passed else _BAD))
 
     # Segments are never read as markup, and print far faster than a Rich table of thousands of rows.
     text = io.StringIO()

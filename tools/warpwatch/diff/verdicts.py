@@ -24,12 +24,17 @@ class Verdict(StrEnum):
 REGRESSIONS = (Verdict.FAILED, Verdict.MISSING, Verdict.SLOWER)
 
 
-def judge(change: Change, chances: int) -> Verdict:
-    """`chances` counts the judgements in this diff, each of them a chance of a false alarm."""
+# No noise that was seen comes near this factor, so a case whose whole interval is past it has changed.
+_BEYOND_CHANCE = 2
+
+
+def judge(change: Change, chances: float) -> Verdict:
+    """`chances` counts the judgements that could as easily have raised this alarm."""
     if change.low >= 1 / (1 + change.threshold) and change.high <= 1 + change.threshold:
         return Verdict.SAME
+    is_gross = change.low > _BEYOND_CHANCE or change.high < 1 / _BEYOND_CHANCE
     # Bonferroni's bound holds even though host-side cases move together.
-    if change.is_past_threshold and change.p_value * chances < ERROR_RATE:
+    if change.is_past_threshold and (is_gross or change.p_value * chances < ERROR_RATE):
         return Verdict.SLOWER if change.ratio > 1 else Verdict.FASTER
     return Verdict.UNSURE
 
@@ -41,6 +46,13 @@ class CaseVerdict(NamedTuple):
     clock: str | None = None
     change: Change | None = None  # None where there are no two times to compare
 
+    @property
+    def slowdown_not_ruled_out(self) -> float | None:
+        """The largest one, as a fraction, if the case is undecided and could be slower than its threshold allows."""
+        if self.verdict is Verdict.UNSURE and self.change and self.change.high > 1 + self.change.threshold:
+            return self.change.high - 1
+        return None
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -49,6 +61,13 @@ class Comparison:
     thresholds: str
     warnings: list[str]
     cases: list[CaseVerdict]  # worst first
+    shifts: list[CaseVerdict]  # sets of cases that are slower or faster as a whole
+    fail_unsure: bool = False
+
+    @property
+    def doubts(self) -> list[float]:
+        """The slowdown that each undecided case cannot rule out."""
+        return [slowdown for case in self.cases if (slowdown := case.slowdown_not_ruled_out)]
 
     @property
     def counts(self) -> Counter[Verdict]:
@@ -56,4 +75,5 @@ class Comparison:
 
     @property
     def passed(self) -> bool:
-        return not any(case.verdict in REGRESSIONS for case in self.cases)
+        has_regression = any(case.verdict in REGRESSIONS for case in (*self.cases, *self.shifts))
+        return not has_regression and not (self.fail_unsure and self.doubts)

@@ -10,7 +10,13 @@ from warpwatch.results.model import CLOCKS, Axes, AxisValue, Case, Mark, Row, Ro
 from warpwatch.text import joined
 
 _AXIS_TYPES = {"integer": (int,), "float": (int, float), "string": (str,)}
-_JSON_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "a string", bool: "true or false"}
+_JSON_NAMES: dict[type, str] = {
+    dict: "an object",
+    list: "a list",
+    str: "a string",
+    int: "a whole number",
+    bool: "true or false",
+}
 
 _Value = TypeVar("_Value")
 
@@ -43,7 +49,8 @@ class Groups:
         )
         clock = _one_of(CLOCKS, data, "clock", where)
         question = self._question(group, axes, where)
-        return RowFacts(group, variant, axes, clock, marks, question, _field(bool, data, "uses_gpu", where))
+        uses_gpu = _field(bool, data, "uses_gpu", where)
+        return RowFacts(group, variant, axes, clock, marks, question, uses_gpu, _passes(data, where))
 
     def _question(self, group: str, axes: Axes, where: str) -> str:
         """Empty for a group that is not declared, as when the rows of two files were joined by hand."""
@@ -67,6 +74,28 @@ def selection(context: dict[str, Any]) -> Selection:
         partial(_is_left_out, frozenset(_list_of(str, data, "left_out", where))),
         {axis: [_axis_value(value, axis, where) for value in _field(list, flags, axis, where)] for axis in flags},
     )
+
+
+def probes(context: dict[str, Any]) -> tuple[dict[str, float], ...]:
+    where = "warpwatch_passes"
+    return tuple(
+        {name: _time(value, where) for name, value in _field(dict, each, "probes", where).items()}
+        for each in _list_of(dict, {where: []} | context, where, "the context")
+    )
+
+
+def _passes(data: dict[str, Any], where: str) -> tuple[tuple[int, float], ...]:
+    data = {"passes": [], "pass_ns": []} | data
+    indices, times = _list_of(int, data, "passes", where), _field(list, data, "pass_ns", where)
+    if len(indices) != len(times):
+        raise _malformed(where, '"passes" and "pass_ns" must be equally long')
+    return tuple((index, _time(time, where)) for index, time in zip(indices, times, strict=True))
+
+
+def _time(value: object, where: str) -> float:
+    if (time := finite_number(value)) is None or time <= 0:
+        raise _malformed(where, "a time must be a finite number above 0")
+    return time
 
 
 def _is_left_out(left_out: frozenset[str], case: Case) -> bool:

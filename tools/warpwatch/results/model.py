@@ -26,6 +26,9 @@ class Mark(NamedTuple):
         return joined(self.name, self.cause, by=": ")
 
 
+ONE_PROCESS = Mark("one process")
+
+
 class RowFacts(NamedTuple):
     """What a row says besides its numbers. These are the same as the fields of `Case`."""
 
@@ -36,6 +39,7 @@ class RowFacts(NamedTuple):
     marks: tuple[Mark, ...] = ()
     question: str = ""
     uses_gpu: bool = False
+    passes: tuple[tuple[int, float], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Case:
     marks: tuple[Mark, ...]  # those of any repetition
     question: str  # the one that its group asks, if the file records it
     uses_gpu: bool  # False for a CPU variant, and for a plain case, of which it is not known
+    passes: tuple[tuple[int, float], ...]  # the index of each pass and its time in ns, if the file records them
     times_ns: tuple[float, ...]  # one per repetition, all above 0; only the median if the file has just aggregates
     cpu_ns: float | None
     counters: dict[str, float]
@@ -88,7 +93,7 @@ class Selection:
 
 @dataclass(frozen=True)
 class Results:
-    """One file. A name stands in at most one of `cases`, `failed`, `unsupported` and `unreached`."""
+    """One file. A name stands in at most one of `cases`, `failed`, `unsupported`, `no_turns` and `unreached`."""
 
     path: Path
     context: dict[str, str] = field(default_factory=dict)  # as text, without lists, `failed:` and `unsupported:` keys
@@ -98,6 +103,8 @@ class Results:
     unusable: tuple[str, ...] = ()  # a name for each row that gave no time, error rows and skipped rows included
     unreached: tuple[str, ...] = ()  # selected cases of which the file says nothing more
     selection: Selection = field(default_factory=Selection, compare=False)
+    no_turns: dict[str, str] = field(default_factory=dict)  # name to why it could not take turns with another binary
+    probes: tuple[dict[str, float], ...] = ()  # for each pass, the times of the fixed probes in ns
 
     @property
     def is_complete(self) -> bool:

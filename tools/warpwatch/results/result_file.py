@@ -30,11 +30,13 @@ def parse_results(path: Path, document: Any) -> Results:
     context = _plain_values(whole_context)
     failed = _take_prefixed(context, "failed:")
     unsupported = _take_prefixed(context, "unsupported:")
+    no_turns = _take_prefixed(context, "warpwatch_no_turns:")
     cases: dict[str, Case] = {}
     unusable: list[str] = []
     by_name = _repetitions_by_name(rows)
     try:
         facts_of, selection = _read_our_additions(context, whole_context)
+        probes = format2.probes(whole_context)
         for name, repetitions in by_name.items():
             for row in repetitions:
                 if row.get("error_occurred"):
@@ -49,9 +51,9 @@ def parse_results(path: Path, document: Any) -> Results:
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     unsupported = {name: reason for name, reason in unsupported.items() if name not in failed}
-    reached = {*by_name, *failed, *unsupported}
+    reached = {*by_name, *failed, *unsupported, *no_turns}
     unreached = tuple(name for name in selection.cases or () if name not in reached)
-    return Results(path, context, cases, failed, unsupported, tuple(unusable), unreached, selection)
+    return Results(path, context, cases, failed, unsupported, tuple(unusable), unreached, selection, no_turns, probes)
 
 
 def _read_our_additions(
@@ -154,7 +156,7 @@ def _case(name: str, rows: list[tuple[Row, RowFacts]]) -> Case:
     marks = tuple(dict.fromkeys(mark for _, facts in rows for mark in facts.marks))
     return Case(
         name,
-        *rows[0][1]._replace(marks=marks),
+        *rows[0][1]._replace(marks=marks, passes=tuple(each for _, facts in rows for each in facts.passes)),
         times_ns=tuple(_present(_nanoseconds(row, "real_time") for row, _ in rows)),
         cpu_ns=median(cpu_times) if cpu_times else None,
         counters={key: median(values) for key, values in counters.items()},

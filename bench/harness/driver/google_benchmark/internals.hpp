@@ -19,7 +19,7 @@ constexpr bool is_1_8_or_later = requires(Stock row) {
 // can have a tab in its name.
 constexpr const char* samples_counter = "\tsamples";
 constexpr const char* issue_counter = "\tissue_ns";
-constexpr const char* pass_counter = "\tpass";  // an index into CaseHistory::labels
+constexpr const char* row_counter = "\trow";  // an index into CaseHistory::rows
 
 // "." selects every case.
 inline std::string filter_in_force() {

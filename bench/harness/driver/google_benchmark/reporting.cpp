@@ -27,18 +27,17 @@ bool is_fraction(const StockRow& row) {
 }
 
 bool has_result(const StockRow& row, const CaseHistory& history) {
-  if (!history.failure.empty() || !history.unsupported.empty()) return false;
   if (history.cut_short && is_aggregate(row)) return false;
   return row.counters.contains(samples_counter);
 }
 
 // Replaces the fixture's claimed batch by the true number of samples, and puts the issue time in
-// the CPU column. Returns the row's label.
-Label fill_columns(StockRow& row, const CaseHistory& history) {
+// the CPU column. Returns what the row rests on.
+Evidence fill_columns(StockRow& row, const CaseHistory& history) {
   const auto take = [&](const char* name) { return row.counters.extract(name).mapped().value; };
   const double samples = take(samples_counter);
   const double issue = take(issue_counter);
-  const double pass = take(pass_counter);
+  const double index = take(row_counter);
   const double time_ns = row.GetAdjustedRealTime();
   if (!is_aggregate(row)) row.iterations = std::llround(samples);
   if (is_fraction(row)) {
@@ -48,9 +47,10 @@ Label fill_columns(StockRow& row, const CaseHistory& history) {
     row.real_accumulated_time = time_ns * to_total_seconds;
     row.cpu_accumulated_time = issue * to_total_seconds;
   }
-  Label label = is_aggregate(row) ? history.overall_label() : history.labels.at(std::llround(pass));
-  row.report_label = label.text();
-  return label;
+  Evidence evidence = is_aggregate(row) ? evidence_of_all(history.rows)
+                                        : history.rows.at(std::llround(index)).evidence;
+  row.report_label = evidence.label.text();
+  return evidence;
 }
 
 // The library would write NaN and control characters as they are, which is not JSON.
@@ -81,8 +81,8 @@ class Reporter : public benchmark::BenchmarkReporter {
   using Receiver = std::function<void(const std::vector<ReportedRow>&)>;
 
   // `console` formats the rows of plain cases.
-  Reporter(const Runner& runner, BenchmarkReporter& console, Receiver receive)
-      : runner_(runner), console_(console), receive_(std::move(receive)) {}
+  Reporter(const RunRecord& record, BenchmarkReporter& console, Receiver receive)
+      : record_(record), console_(console), receive_(std::move(receive)) {}
 
   bool ReportContext(const Context& context) override {
     text_of(console_, [&] { console_.ReportContext(context); });  // tells it the width of names
@@ -92,8 +92,8 @@ class Reporter : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<StockRow>& stock_rows) override {
     std::vector<ReportedRow> rows;
     for (const StockRow& stock : stock_rows) {
-      const auto found = runner_.histories().find(stock.run_name.str());
-      const CaseHistory* history = found == runner_.histories().end() ? nullptr : &found->second;
+      const auto found = record_.histories.find(stock.run_name.str());
+      const CaseHistory* history = found == record_.histories.end() ? nullptr : &found->second;
       if (history == nullptr || has_result(stock, *history))
         rows.push_back(convert(stock, history));
     }
@@ -105,7 +105,7 @@ class Reporter : public benchmark::BenchmarkReporter {
     ReportedRow row;
     if (history != nullptr) {
       row.spec = history->spec;
-      row.label = fill_columns(stock, *history);
+      row.evidence = fill_columns(stock, *history);
     }
     make_strict(stock);
     row.name = stock.benchmark_name();
@@ -126,19 +126,19 @@ class Reporter : public benchmark::BenchmarkReporter {
     return row;
   }
 
-  const Runner& runner_;
+  const RunRecord& record_;
   BenchmarkReporter& console_;
   Receiver receive_;
 };
 
 }  // namespace
 
-void run_selected(const Runner& runner, Outputs& outputs) {
+void run_selected(const RunRecord& record, Outputs& outputs) {
   // A raw pointer or a unique_ptr, by version. It follows the flags for colour and counters.
   const auto& terminal = benchmark::CreateDefaultDisplayReporter();
   benchmark::ConsoleReporter colourless(benchmark::ConsoleReporter::OO_None);
-  Reporter display(runner, *terminal, [&](const auto& rows) { outputs.show(rows); });
-  Reporter file(runner, colourless, [&](const auto& rows) { outputs.save(rows); });
+  Reporter display(record, *terminal, [&](const auto& rows) { outputs.show(rows); });
+  Reporter file(record, colourless, [&](const auto& rows) { outputs.save(rows); });
   run_matching(filter_in_force(), display, &file);
 }
 

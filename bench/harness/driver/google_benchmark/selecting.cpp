@@ -13,34 +13,37 @@ namespace warpwatch::harness::google_benchmark {
 namespace {
 
 // The library keeps calling a manually timed case until the reported times add up to min_time. We
-// do our own sampling, so each pass claims one batch as large as the library's limit on iterations.
+// do our own sampling, so each call claims one batch as large as the library's limit on iterations.
 // That ends the calls at once, and gives every repetition the same count, which aggregates need.
 class CaseFixture : public benchmark::Fixture {
  public:
-  CaseFixture(const CaseSpec& spec, Runner& runner) : spec_(spec), runner_(runner) {
+  CaseFixture(const CaseSpec& spec, FinishCase finish) : spec_(spec), finish_(std::move(finish)) {
     Name(spec.name)->UseManualTime()->Unit(benchmark::kNanosecond);
   }
 
  protected:
   void BenchmarkCase(benchmark::State& state) override {
     constexpr benchmark::IterationCount batch = 1'000'000'000'000;
-    show_next_pass(spec_.name);
     // A failure does not call SkipWithError, which next to good repetitions crashes the library.
-    const std::optional<Row> row = runner_.run_pass(spec_);
+    const CaseHistory& history = finish_(spec_);
+    // A warm-up by the library calls once more than there are repetitions, so the rows go round.
+    if (calls_ == history.rows.size() && !history.cut_short) calls_ = 0;
+    const std::size_t index = calls_++;
+    const Row* row = index < history.rows.size() ? &history.rows[index] : nullptr;
     while (state.KeepRunningBatch(batch)) {
-      state.SetIterationTime((row ? row->time_ns : 1) * 1e-9 * batch);
+      state.SetIterationTime((row != nullptr ? row->time_ns : 1) * 1e-9 * batch);
     }
-    if (!row) return;
+    if (row == nullptr) return;
     state.counters.insert(row->counters.begin(), row->counters.end());
     state.counters[samples_counter] = static_cast<double>(row->samples);
     state.counters[issue_counter] = row->issue_ns;
-    state.counters[pass_counter] =
-        static_cast<double>(runner_.histories().at(spec_.row_name()).labels.size() - 1);
+    state.counters[row_counter] = static_cast<double>(index);
   }
 
  private:
   const CaseSpec& spec_;
-  Runner& runner_;
+  FinishCase finish_;
+  std::size_t calls_ = 0;
 };
 
 // Newer versions take the unique_ptr itself.
@@ -103,8 +106,8 @@ std::vector<std::string> names_matching(const std::string& filter) {
 }  // namespace
 
 Selection select(const std::string& program, const Options& options,
-                 const std::vector<CaseSpec>& cases, Runner& runner) {
-  for (const CaseSpec& spec : cases) register_fixture(std::make_unique<CaseFixture>(spec, runner));
+                 const std::vector<CaseSpec>& cases, const FinishCase& finish) {
+  for (const CaseSpec& spec : cases) register_fixture(std::make_unique<CaseFixture>(spec, finish));
   std::vector<std::string> flags = options.forwarded;
   flags.insert(flags.end(), {"--benchmark_list_tests=true", "--benchmark_out=",
                              "--benchmark_format=console", "--benchmark_out_format=json"});

@@ -1,0 +1,73 @@
+// What one pass of one case is asked for, and what comes of it. It is all plain data, so that it
+// can travel between processes.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cases/tracer.hpp"
+#include "measure/probes.hpp"
+#include "measure/stopping_rule.hpp"
+#include "measure/timing.hpp"
+
+namespace warpwatch::harness {
+
+// The GPU, as the process that measures on it has found it.
+struct Machine {
+  Gpu gpu;
+  Calibration calibration;
+  CudaVersions cuda;
+};
+
+struct PassRequest {
+  SamplingRequest sampling;
+  int passes_in_result = 1;  // at least
+  bool profile = false;
+  bool record_timeline = false;
+};
+
+struct Label {
+  Clock clock = Clock::host;
+  std::set<Mark> marks;
+
+  // "span, noisy, not device: CAUSE"
+  [[nodiscard]] std::string text() const;
+};
+
+struct Rate {
+  double count;
+  double peak_per_second;
+};
+
+struct Reading {
+  Summary time;
+  double issue_ns = 0;
+  int calls_per_sample = 1;
+  std::optional<double> lowest_megahertz{};
+  Label label{};
+  std::map<std::string, double> counters{};
+  std::map<std::string, Rate> rates{};  // "bytes" and "items"
+};
+
+enum class Ending {
+  ran,
+  unsupported,
+  wrong_answer,
+  out_of_memory,
+  timed_out,
+  failed,  // in any other way
+};
+
+struct Outcome {
+  Ending ending = Ending::ran;
+  std::string message{};       // unless it ran
+  std::string sticky_error{};  // a CUDA error after which the process cannot use the GPU
+  std::optional<Reading> reading{};
+  std::optional<Timeline> timeline{};
+  ProbeTimes probes{};  // if they were due before this case
+};
+
+}  // namespace warpwatch::harness

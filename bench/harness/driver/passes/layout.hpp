@@ -1,0 +1,38 @@
+// What the flags mean for the passes: how many there are, in which order each takes the cases, and
+// how long each samples.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cases/axes.hpp"
+#include "cases/pass.hpp"
+#include "driver/options.hpp"
+#include "driver/passes/plan.hpp"
+
+namespace warpwatch::harness {
+
+// A point for each value of a group's axes. For turns, a point for each case, in the order of their
+// names, which is the same in both programs.
+std::vector<Point> points_of(const std::vector<const CaseSpec*>& cases, bool in_turns);
+
+class PassLayout {
+ public:
+  PassLayout(const Options& options, bool in_one_process);
+
+  // Empty if the run's time decides.
+  [[nodiscard]] std::optional<int> passes() const { return passes_; }
+
+  // A time or count that the user has asked for is shared among the passes of a row.
+  [[nodiscard]] PassRequest request_for(int pass) const;
+
+  [[nodiscard]] std::string describe() const;
+
+ private:
+  SamplingRequest per_row_;
+  std::optional<int> passes_;
+  int passes_per_row_ = 1;  // at least
+};
+
+}  // namespace warpwatch::harness

@@ -1,0 +1,215 @@
+#include "driver/passes/passes.hpp"
+
+#include <algorithm>
+
+#include "driver/interruption.hpp"
+#include "driver/processes/on_core.hpp"
+#include "output/messages.hpp"
+#include "text/text.hpp"
+
+namespace warpwatch::harness {
+namespace {
+
+Venue::Choice choose_venue(const Options& options) {
+  if (options.turns) return Venue::Choice::workers_only;
+  // Under a tool the times mean little, and its user wants one process to look at.
+  const bool here = options.in_process || options.profile || is_under_a_tool();
+  return here ? Venue::Choice::this_process : Venue::Choice::workers_if_possible;
+}
+
+Briefing briefing_for(const Options& options, const Selection& selection) {
+  Briefing briefing{options.axes, {}, {}, options.timeout};
+  for (const CaseSpec* spec : selection.cases) briefing.case_names.push_back(spec->name);
+  if (selection.count_gpu_cases() > 0) briefing.gpu = options.device;
+  return briefing;
+}
+
+// A lack of memory shows in many ways, such as a library's error or an exit, but mostly during
+// set-up. If the other program was not the cause, the case will fail alone too.
+bool may_be_crowded_out(Ending ending, bool has_sampled) {
+  if (ending == Ending::wrong_answer || ending == Ending::timed_out) return false;
+  return ending == Ending::out_of_memory || !has_sampled;
+}
+
+void fail(CaseHistory& history, const std::string& message) {
+  history.failure = message;
+  notice(formatted("FAILED {}: {}", history.spec->row_name(), message));
+}
+
+}  // namespace
+
+Passes::Passes(const Options& options, const Selection& selection, RunRecord& record)
+    : options_(options),
+      selection_(selection),
+      record_(record),
+      venue_(choose_venue(options), briefing_for(options, selection), selection.cases) {
+  for (const CaseSpec* spec : selection.cases) {
+    CaseHistory& history = record_.histories[spec->row_name()];
+    history.spec = spec;
+    index_of_[spec] = progress_.size();
+    progress_.push_back({&history});
+  }
+  if (!selection.cases.empty()) until_stopped([&] { open(); });
+  record_.sampling = PassLayout(options, venue_.is_this_process()).describe();
+}
+
+std::optional<int> Passes::shared_core() const {
+  return baton_ ? std::optional(baton_->core()) : std::nullopt;
+}
+
+void Passes::end_step() {
+  const OnCore on_core(shared_core());
+  if (baton_) venue_.while_still([&] { baton_->end_step(); });
+}
+
+void Passes::open() {
+  if (options_.turns) baton_.emplace(Descriptor(options_.turns->socket), options_.turns->leads);
+  if (baton_) record_.pair = baton_->pair();
+  const Stopwatch stopwatch;
+  const Opening& opening = venue_.open();
+  elapsed_ = stopwatch.elapsed();
+  record_.machine = opening.machine;
+  record_.why_no_gpu = opening.why_no_gpu;
+  end_step();
+  if (selection_.has_plain_case()) {
+    venue_.close();  // plain cases come first, and may want the GPU to themselves
+    if (record_.machine && options_.device != 0) WARPWATCH_CHECK(cudaSetDevice(options_.device));
+  }
+}
+
+void Passes::begin_pass() {
+  const Stopwatch stopwatch;
+  const bool is_first = record_.passes.empty();
+  if (!is_first) venue_.close();
+  venue_.open();
+  if (is_first) {
+    layout_.emplace(options_, venue_.is_this_process());
+    if (venue_.is_this_process() && !options_.profile) {
+      notice(
+          "this is one process, so the intervals leave out the noise between processes and over "
+          "time, which is most of it");
+    }
+    plan_.emplace(points_of(selection_.cases, baton_.has_value()), layout_->passes());
+  }
+  std::vector<Point> points = plan_->next_pass(elapsed_, stopwatch.elapsed());
+  elapsed_ += stopwatch.elapsed();
+  record_.passes.push_back({elapsed_, elapsed_});
+
+  if (options_.shuffle && !baton_) std::ranges::shuffle(points, shuffler_);
+  for (const Point& point : points)
+    visits_left_.insert(visits_left_.end(), point.begin(), point.end());
+  visits_in_pass_ = visits_left_.size();
+}
+
+void Passes::take_next_visit() {
+  throw_if_interrupted();
+  if (visits_left_.empty()) begin_pass();
+  const std::size_t index = visits_left_.front();
+  visits_left_.pop_front();
+  CaseProgress& progress = progress_[index];
+  show_progress(formatted("pass {} [{}/{}] {}", record_.passes.size(),
+                          visits_in_pass_ - visits_left_.size(), visits_in_pass_,
+                          progress.history->spec->name));
+  const Stopwatch stopwatch;
+  if (!progress.is_finished) visit(index);
+  plan_->note_visit(index, stopwatch.elapsed());
+  record_.passes.back().end = elapsed_ += stopwatch.elapsed();
+  if (plan_->is_last()) conclude(progress);
+  end_step();
+}
+
+void Passes::visit(std::size_t case_index) {
+  CaseProgress& progress = progress_[case_index];
+  CaseHistory& history = *progress.history;
+  if (history.spec->variant.needs_gpu && !record_.machine) {
+    (baton_ ? history.no_turns : history.unsupported) = record_.why_no_gpu;
+    return conclude(progress);
+  }
+  const Opening& opening = venue_.open();
+  if (record_.machine && !opening.machine) throw RunStopped(opening.why_no_gpu);
+
+  PassRequest request = layout_->request_for(static_cast<int>(record_.passes.size()) - 1);
+  request.profile = options_.profile;
+  request.record_timeline =
+      !options_.destinations.timeline_file.empty() && progress.readings.empty();
+  const OnCore on_core(shared_core());
+  int turns = 0;
+  Outcome outcome = venue_.run({case_index, request, shared_core()}, [&] {
+    ++turns;
+    baton_->hand_over();
+  });
+  note(std::move(outcome), turns > 1, progress);
+}
+
+void Passes::note(Outcome outcome, bool has_sampled, CaseProgress& progress) {
+  CaseHistory& history = *progress.history;
+  for (const auto& [name, time_ns] : outcome.probes) {
+    record_.passes.back().probes_ns[name].push_back(time_ns);
+  }
+  if (outcome.ending == Ending::ran) {
+    if (options_.profile) return notice("ran once in the NVTX range " + history.spec->name);
+    progress.readings[static_cast<int>(record_.passes.size()) - 1] = std::move(*outcome.reading);
+    if (outcome.timeline) progress.timeline = std::move(outcome.timeline);
+    return;
+  }
+  if (baton_ && may_be_crowded_out(outcome.ending, has_sampled)) {
+    history.no_turns = outcome.message;
+  } else if (outcome.ending == Ending::unsupported) {
+    history.unsupported = outcome.message;
+    notice(formatted("unsupported {}: {}", history.spec->row_name(), outcome.message));
+  } else {
+    fail(history, outcome.message);
+  }
+  progress.readings.clear();
+  conclude(progress);
+}
+
+void Passes::conclude(CaseProgress& progress) {
+  progress.is_finished = true;
+  const Readings readings = std::exchange(progress.readings, {});
+  if (readings.empty()) return;
+  CaseHistory& history = *progress.history;
+  try {
+    history.rows = options_.repetitions > 1 ? repetitions_of(readings, venue_.is_this_process())
+                                            : std::vector{combine(readings)};
+  } catch (const std::runtime_error& error) {
+    return fail(history, error.what());
+  }
+  if (!progress.timeline) return;
+  progress.timeline->undisturbed = Nanoseconds(history.rows.front().time_ns);
+  record_.timelines.push_back(std::move(*progress.timeline));
+}
+
+// Each case keeps the passes that it has had.
+void Passes::stop(const std::string& why) {
+  record_.why_stopped = why;
+  for (CaseProgress& progress : progress_) {
+    if (progress.is_finished) continue;
+    progress.history->cut_short = true;
+    conclude(progress);
+  }
+}
+
+void Passes::until_stopped(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Interrupted&) {
+    stop("interrupted");
+  } catch (const RunStopped& reason) {
+    stop(reason.what());
+  }
+  const bool is_over = plan_ && plan_->is_last() && visits_left_.empty();
+  if (!is_over && record_.why_stopped.empty()) return;
+  venue_.close();
+  baton_.reset();
+}
+
+const CaseHistory& Passes::finish(const CaseSpec& spec) {
+  const CaseProgress& progress = progress_[index_of_.at(&spec)];
+  until_stopped([&] {
+    while (!progress.is_finished) take_next_visit();
+  });
+  return *progress.history;
+}
+
+}  // namespace warpwatch::harness

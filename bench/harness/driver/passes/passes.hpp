@@ -1,0 +1,61 @@
+// Takes the selected cases through their passes, and keeps the run's record.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <random>
+#include <vector>
+
+#include "cases/run_record.hpp"
+#include "cases/selection.hpp"
+#include "driver/passes/baton.hpp"
+#include "driver/passes/layout.hpp"
+#include "driver/passes/plan.hpp"
+#include "driver/passes/venue.hpp"
+
+namespace warpwatch::harness {
+
+class Passes {
+ public:
+  // Opens the GPU if a case needs it. The arguments must outlive the object.
+  Passes(const Options& options, const Selection& selection, RunRecord& record);
+
+  // Goes on with the run until this case has had its last pass, or the run has stopped.
+  const CaseHistory& finish(const CaseSpec& spec);
+
+ private:
+  struct CaseProgress {
+    CaseHistory* history;
+    Readings readings{};
+    std::optional<Timeline> timeline{};
+    bool is_finished = false;
+  };
+
+  [[nodiscard]] std::optional<int> shared_core() const;
+  void end_step();
+  void open();
+  void begin_pass();
+  void take_next_visit();
+  void visit(std::size_t case_index);
+  void note(Outcome outcome, bool has_sampled, CaseProgress& progress);
+  void conclude(CaseProgress& progress);
+  void stop(const std::string& why);
+  void until_stopped(const std::function<void()>& work);
+
+  const Options& options_;
+  const Selection& selection_;
+  RunRecord& record_;
+  std::vector<CaseProgress> progress_;  // in the selection's order
+  std::map<const CaseSpec*, std::size_t> index_of_;
+
+  std::optional<Baton> baton_;
+  Venue venue_;
+  std::optional<PassLayout> layout_;
+  std::optional<PassPlan> plan_;
+  std::deque<std::size_t> visits_left_;  // the cases that the present pass has yet to take
+  std::size_t visits_in_pass_ = 0;
+  Nanoseconds elapsed_{};  // without the time that plain cases take
+  std::mt19937 shuffler_{std::random_device{}()};
+};
+
+}  // namespace warpwatch::harness

@@ -1,0 +1,63 @@
+#include "driver/passes/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace warpwatch::harness {
+using namespace std::chrono_literals;
+
+// Someone who selects a few cases is waiting for them, and a whole suite should fit in a minute.
+Nanoseconds time_budget(std::size_t cases) { return 1.3s + 1.8s * (std::sqrt(cases) - 1); }
+
+PassPlan::PassPlan(std::vector<Point> points, std::optional<int> fixed_passes)
+    : points_(std::move(points)), whole_left_(fixed_passes.value_or(whole_passes)) {
+  for (const Point& point : points_) visit_costs_.resize(visit_costs_.size() + point.size());
+  if (!fixed_passes) budget_ = time_budget(visit_costs_.size());
+}
+
+std::vector<Point> PassPlan::next_pass(Nanoseconds elapsed, Nanoseconds start_cost) {
+  if (budget_ && whole_left_ < whole_passes) {
+    if (std::vector<Point> points = extra_pass(elapsed, start_cost); !points.empty()) {
+      ++extra_begun_;
+      return points;
+    }
+  }
+  --whole_left_;
+  return points_;
+}
+
+// Empty if a whole pass is due. It goes by costs alone: to stop where the times happen to agree
+// would make the intervals too narrow.
+std::vector<Point> PassPlan::extra_pass(Nanoseconds elapsed, Nanoseconds start_cost) const {
+  const std::multimap<Nanoseconds, Point> by_cost = points_by_cost();
+  std::vector<Nanoseconds> pass_costs{
+      start_cost};  // by the number of the cheapest points in the pass
+  for (const auto& [cost, point] : by_cost) pass_costs.push_back(pass_costs.back() + cost);
+
+  // A fifth pass for nearly all points helps more than a ninth for half of them.
+  const Nanoseconds shortest = pass_costs[points_.size() - points_.size() / 8];
+  const Nanoseconds spare = *budget_ - elapsed - whole_left_ * pass_costs.back();
+  const double left =
+      std::min<double>(most_passes - whole_passes - extra_begun_, std::floor(spare / shortest));
+  const bool middle_is_due = whole_left_ > 1 && extra_begun_ >= left;
+  if (left < 1 || middle_is_due) return {};
+
+  std::vector<Point> chosen;
+  for (const auto& [cost, point] : by_cost) {
+    if (pass_costs[chosen.size() + 1] <= spare / left) chosen.push_back(point);
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+std::multimap<Nanoseconds, Point> PassPlan::points_by_cost() const {
+  std::multimap<Nanoseconds, Point> by_cost;
+  for (const Point& point : points_) {
+    Nanoseconds cost{};
+    for (const std::size_t index : point) cost += visit_costs_[index];
+    by_cost.emplace(cost, point);
+  }
+  return by_cost;
+}
+
+}  // namespace warpwatch::harness

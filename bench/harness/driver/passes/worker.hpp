@@ -1,0 +1,37 @@
+// The parent's side of a fresh process that runs cases. A case that crashes or hangs there ends
+// only that process.
+#pragma once
+
+#include <functional>
+
+#include "driver/passes/messages.hpp"
+#include "driver/processes/fresh_process.hpp"
+
+namespace warpwatch::harness {
+
+class Worker {
+ public:
+  // Returns once it has opened the GPU, or has failed to. Throws if it cannot run the cases at all.
+  explicit Worker(const Briefing& briefing);
+
+  [[nodiscard]] const Opening& opening() const { return opening_; }
+
+  // False once it has died, hung or lost the GPU.
+  [[nodiscard]] bool is_usable() const { return is_usable_; }
+
+  // `between_turns` is called only for Share::in_turns.
+  Outcome run(const Job& job, const std::function<void()>& between_turns);
+
+  // The worker stands still meanwhile.
+  void while_paused(const std::function<void()>& action);
+
+ private:
+  Outcome await_outcome(const std::function<void()>& between_turns);
+
+  FreshProcess process_;
+  Nanoseconds timeout_;
+  Opening opening_;
+  bool is_usable_ = true;
+};
+
+}  // namespace warpwatch::harness

@@ -1,0 +1,131 @@
+#include "driver/processes/fresh_process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <memory>
+#include <sstream>
+#include <system_error>
+#include <vector>
+
+#include "text/text.hpp"
+
+namespace warpwatch::harness {
+namespace {
+
+// Set for a fresh process, to the descriptors of its channel and of the true standard output.
+constexpr const char* parent_variable = "WARPWATCH_PARENT";
+
+// Noted before main() can change any of it.
+struct Start {
+  Start() {
+    if (const char* descriptors = std::getenv(parent_variable)) {
+      std::istringstream numbers(descriptors);
+      numbers >> channel >> standard_output;
+      unsetenv(parent_variable);  // a program that main() starts has not been started by us
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+    }
+    std::ifstream file("/proc/self/cmdline");
+    for (std::string argument; std::getline(file, argument, '\0');) arguments.push_back(argument);
+    for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
+    std::error_code no_folder;
+    folder = std::filesystem::current_path(no_folder);
+  }
+
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;
+  std::string folder;
+  int channel = -1;
+  int standard_output = -1;
+};
+
+const Start start __attribute__((init_priority(101)));
+
+void require_success(int error) {
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start it");
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  for (std::size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
+  return pointers;
+}
+
+// What main() prints before run() has been printed once already, so that goes to /dev/null.
+pid_t spawn(const Descriptor& channel) {
+  const Descriptor output(dup(STDOUT_FILENO));
+  posix_spawn_file_actions_t files;
+  require_success(posix_spawn_file_actions_init(&files));
+  const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
+      &files, posix_spawn_file_actions_destroy);
+  for (const int kept : {channel.number(), output.number()}) {
+    require_success(posix_spawn_file_actions_adddup2(&files, kept, kept));
+  }
+  for (const int silenced : {STDIN_FILENO, STDOUT_FILENO}) {
+    require_success(posix_spawn_file_actions_addopen(&files, silenced, "/dev/null", O_RDWR, 0));
+  }
+  require_success(posix_spawn_file_actions_addchdir_np(&files, start.folder.c_str()));
+
+  // A session of its own: signals then reach what it starts in turn, and Ctrl-C reaches only us.
+  posix_spawnattr_t attributes;
+  require_success(posix_spawnattr_init(&attributes));
+  require_success(posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID));
+
+  std::vector<std::string> arguments = start.arguments;
+  std::vector<std::string> environment = start.environment;
+  environment.push_back(formatted("{}={} {}", parent_variable, channel.number(), output.number()));
+  pid_t id = 0;
+  // This path leads to the running executable even after a new build has replaced its file.
+  require_success(posix_spawn(&id, "/proc/self/exe", &files, &attributes,
+                              pointers_to(arguments).data(), pointers_to(environment).data()));
+  return id;
+}
+
+// si_code stays 0 if the program has told the system to reap its children.
+siginfo_t wait_for(pid_t id, int changes) {
+  siginfo_t change{};
+  while (waitid(P_PID, id, &change, changes) != 0 && errno == EINTR) {
+  }
+  return change;
+}
+
+}  // namespace
+
+FreshProcess::FreshProcess(std::pair<Descriptor, Descriptor> sockets)
+    : channel_(std::move(sockets.first)), id_(spawn(sockets.second)) {}
+
+void FreshProcess::pause() const {
+  killpg(id_, SIGSTOP);
+  wait_for(id_, WSTOPPED | WEXITED | WNOWAIT);
+}
+
+void FreshProcess::resume() const { killpg(id_, SIGCONT); }
+
+std::string FreshProcess::end() {
+  if (id_ == 0) return {};
+  killpg(id_, SIGKILL);
+  const siginfo_t ending = wait_for(std::exchange(id_, 0), WEXITED);
+  if (ending.si_code == 0) return "ended";
+  if (ending.si_code == CLD_EXITED) return formatted("exited with status {}", ending.si_status);
+  return formatted("died of signal {} ({})", ending.si_status, strsignal(ending.si_status));
+}
+
+std::optional<Channel> channel_to_parent() {
+  if (start.channel < 0) return {};
+  std::cout.flush();
+  static_cast<void>(std::fflush(stdout));
+  const Descriptor output(start.standard_output);
+  dup2(output.number(), STDOUT_FILENO);
+  return Channel(Descriptor(start.channel));
+}
+
+}  // namespace warpwatch::harness

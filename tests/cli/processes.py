@@ -1,0 +1,23 @@
+"""Looks at the processes that a program has started."""
+
+import time
+from pathlib import Path
+
+
+def log_lines(path="log"):
+    """What pass-cases has logged, as (process, text)."""
+    return [tuple(line.split()) for line in Path(path).read_text().splitlines()] if Path(path).exists() else []
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
+def is_alive(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False

@@ -1,0 +1,56 @@
+"""From the two series of a case to its change, by whichever model fits the way that they were measured."""
+
+import math
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+from warpwatch.analysis.change import Change, deviation, paired_difference, separate_difference, to_change
+from warpwatch.analysis.tolerance import Tolerance
+from warpwatch.diff.machine import MachineChange
+from warpwatch.diff.series import Series
+
+
+class Estimate(NamedTuple):
+    change: Change
+    error: float  # the standard error of the ratio's logarithm
+    took_turns: bool = False
+    noise_is_assumed: bool = False
+    machine_explains: bool = False  # without the change of the machine, it would be past the threshold
+
+
+@dataclass(frozen=True)
+class Estimator:
+    tolerance: Tolerance
+    machine: MachineChange
+
+    def estimate(self, before: Series, after: Series, clock: str) -> Estimate:
+        # A case that could not go on in turns is judged by the processes that followed, since taking turns slows it.
+        if before.alone.log_times and after.alone.log_times:
+            return self._apart(before.alone, after.alone, clock)
+        old, new = before.by_pair, after.by_pair
+        pairs = [pair for pair in old if pair in new]
+        if len(pairs) < 2:
+            return self._apart(before, after, clock)
+        before_ns = math.exp(fmean(old[pair] for pair in pairs))
+        least = self.tolerance.least_noise(clock, before_ns)
+        difference = paired_difference([old[pair] for pair in pairs], [new[pair] for pair in pairs], least)
+        change = to_change(difference, before_ns, (len(pairs), len(pairs)), self.tolerance.threshold(clock))
+        return Estimate(change, difference.error, took_turns=True)
+
+    def _apart(self, before: Series, after: Series, clock: str) -> Estimate:
+        needs_host = clock != "device"
+        old, new = before.sample(needs_host), after.sample(needs_host)
+        before_ns = math.exp(fmean(old.log_times))
+        assumed = math.hypot(self.tolerance.assumed_noise(clock, before_ns), before.inner_error, after.inner_error)
+        difference = separate_difference(old, new, self.tolerance.least_noise(clock, before_ns), assumed)
+        processes = len(before.log_times), len(after.log_times)
+        is_assumed = len(old.log_times) + len(new.log_times) < 4
+        threshold = self.tolerance.threshold(clock)
+        change = as_seen = to_change(difference, before_ns, processes, threshold)
+        if needs_host:
+            seen = deviation(list(before.log_times.values()), list(after.log_times.values()))
+            machine = self.machine.could_explain(assumed if is_assumed else seen)
+            change = to_change(difference._replace(machine=machine), before_ns, processes, threshold)
+        machine_explains = as_seen.is_past_threshold and not change.is_past_threshold
+        return Estimate(change, difference.error, noise_is_assumed=is_assumed, machine_explains=machine_explains)

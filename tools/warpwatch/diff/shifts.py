@@ -1,0 +1,64 @@
+"""Looks for a shift in many cases at once, which can be clear where no single case is."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import NamedTuple
+
+from warpwatch.diff.estimate import Estimate, Estimator
+from warpwatch.diff.series import Series, mean_series
+from warpwatch.diff.verdicts import CaseVerdict, Verdict, judge
+
+_FEWEST_CASES = 5
+
+
+class Compared(NamedTuple):
+    """A case that has a time on both sides."""
+
+    name: str
+    group: str
+    clock: str | None  # None for a plain case
+    before: Series
+    after: Series
+    estimate: Estimate
+
+
+class Shift(NamedTuple):
+    verdict: CaseVerdict  # on the geometric mean of its members
+    members: frozenset[str]
+
+
+def find_shifts(cases: Sequence[Compared], estimator: Estimator, looks: int) -> list[Shift]:
+    """The clocks, and the groups on each clock, that are slower or faster as a whole."""
+    sets = dict(_sets_of(cases))
+    shifts = []
+    for title, members in sets.items():
+        before, after = mean_series([case.before for case in members]), mean_series([case.after for case in members])
+        if not (before.log_times and after.log_times):
+            continue
+        clock = members[0].clock
+        change = estimator.estimate(before, after, clock or "host").change
+        verdict = judge(change, len(sets) * looks)
+        # A few cases that have changed a lot move the mean too, but are no evidence about the others.
+        typical = median(math.log(case.estimate.change.ratio) for case in members)
+        is_broad = typical * math.copysign(1, change.ratio - 1) > math.log1p(change.threshold)
+        if is_broad and verdict in (Verdict.SLOWER, Verdict.FASTER):
+            note = f"geometric mean of {len(members)}"
+            names = frozenset(case.name for case in members)
+            shifts.append(Shift(CaseVerdict(title, verdict, note, clock, change), names))
+    return shifts
+
+
+def _sets_of(cases: Sequence[Compared]) -> Iterator[tuple[str, list[Compared]]]:
+    by_clock, by_group = defaultdict(list), defaultdict(list)
+    for case in cases:
+        clock = case.clock or "plain"
+        by_clock[clock].append(case)
+        by_group[clock, case.group].append(case)
+    for clock, members in by_clock.items():
+        if len(members) >= _FEWEST_CASES:
+            yield f"all {clock} cases", members
+    for (clock, group), members in by_group.items():
+        if _FEWEST_CASES <= len(members) < len(by_clock[clock]):
+            yield f"all {clock} cases of {group}", members
