@@ -21,7 +21,7 @@ from scipy.stats import mannwhitneyu
 from warpwatch.diff.binary import Binary
 from warpwatch.diff.compare import compare
 from warpwatch.diff.exact_filter import exact_filter
-from warpwatch.diff.rounds import needs_more
+from warpwatch.diff.rounds import TimeLeft, needs_more
 from warpwatch.diff.side import Side, read_side
 from warpwatch.diff.verdicts import Comparison, Verdict
 from warpwatch.errors import InputError, notify
@@ -100,6 +100,8 @@ def study_runs(args: argparse.Namespace) -> None:
     unchanged = [diff([before], [after]) for before, after in pairs]
     show("diff exits 0", (each.passed for each in unchanged))
     show("cases called unsure", (case.verdict is Verdict.UNSURE for each in unchanged for case in each.cases))
+    changes = [case.change for each in unchanged for case in each.cases if case.change]
+    show("90% intervals that hold the true ratio", (change.low <= 1 <= change.high for change in changes))
     caught = [
         outcome
         for before, after in pairs
@@ -143,19 +145,19 @@ def study_binaries(args: argparse.Namespace) -> None:
     print(f"wall time: median {median(seconds):.1f} s, at most {max(seconds):.1f} s")
 
 
-def replay(before: Sequence[Results], after: Sequence[Results], rounds_in_time: int) -> Comparison:
+def replay(before: Sequence[Results], after: Sequence[Results]) -> Comparison:
     """Gives diff the recorded rounds one by one, each with only the cases that it would have run."""
     pending = set(before[0].cases)
     old: list[Results] = []
     new: list[Results] = []
-    for number, pair in enumerate(zip(before, after, strict=True), 1):
+    for pair in zip(before, after, strict=True):
         for given, run in zip((old, new), pair, strict=True):
             given.append(replace(run, cases={name: case for name, case in run.cases.items() if name in pending}))
         comparison = diff(old, new)
         pending = {
             case.name
             for case in comparison.cases
-            if case.change and needs_more(case, case.change.after_processes, number < rounds_in_time)
+            if case.change and needs_more(case, case.change.after_processes, TimeLeft.ENOUGH)
         }
         if not pending:
             break
@@ -167,7 +169,7 @@ def study_replay(args: argparse.Namespace) -> None:
     caught = [
         outcome
         for names in tenths(after[0])
-        for outcome in called_slower(replay(before, [slowed(run, 1.1, names) for run in after], args.in_time), names)
+        for outcome in called_slower(replay(before, [slowed(run, 1.1, names) for run in after]), names)
     ]
     show("10% in one case: called slower", caught)
 
@@ -190,9 +192,7 @@ def main() -> int:
     argument("--trials", type=int, default=10)
     argument("--keep", type=Path, required=True, help="a new folder for the result files")
     argument("arguments", nargs="+", help="for diff, after --")
-    argument = add("replay", study_replay, "plant a slowdown in kept rounds that each hold every case")
-    argument("folder", type=Path)
-    argument("--in-time", type=int, default=3, help="how many rounds fit diff's time (default: %(default)s)")
+    add("replay", study_replay, "plant a slowdown in kept rounds that each hold every case")("folder", type=Path)
     args = parser.parse_args()
     try:
         args.study(args)

@@ -1,27 +1,26 @@
-// Cases whose work is fixed at build time. Two builds test `warpwatch diff` on real slowdowns: on
-// an H100, about 1% for the kernel and 4.6% for the graph.
-#include "suite/checked_kernels/operands.hpp"
+// Cases whose length is fixed at build time. Two builds test `warpwatch diff` on real slowdowns: 1%
+// for the kernel, and about 4.6% for the graph.
+#include "suite/checked_kernels/spinners.hpp"
 
 namespace warpwatch::suite {
 namespace {
 
-constexpr std::size_t n = 1 << 20;
-
 void kernel(Case& c) {
-  const DeviceOperands device(n, KERNEL_WORK);
-  expect_sum(c, device.add(), Memory::device);
-  c.time([&](cudaStream_t stream) { kernels::add_tuned(device.add(), stream); });
+  const Spinners spinner(1, Nanoseconds(KERNEL_NS));
+  c.check([&] { spinner.verify(); });
+  c.time([&](cudaStream_t stream) { spinner.launch(0, stream); });
 }
 
 void graph(Case& c) {
-  const DeviceOperands device(n, GRAPH_WORK);
-  const Add host = host_operands(Memory::pinned, n, GRAPH_WORK);
-  expect_sum(c, host, Memory::pinned, &device);
+  const Spinners steps(200, Nanoseconds(STEP_NS));
+  const PinnedArray<char> host(1 << 20);
+  const DeviceArray<char> device(host.size());
   const GraphExec replay(Graph(c.stream(), [&](cudaStream_t stream) {
-    device.copy_in(host, 0, stream);
-    for (int i = 0; i < 200; ++i) kernels::add_tuned(device.add(), stream);
-    device.copy_out(host, 0, stream);
+    WARPWATCH_CHECK(cudaMemcpyAsync(device, host, host.bytes(), cudaMemcpyDefault, stream));
+    for (std::size_t i = 0; i < steps.size(); ++i) steps.launch(i, stream);
+    WARPWATCH_CHECK(cudaMemcpyAsync(host, device, host.bytes(), cudaMemcpyDefault, stream));
   }));
+  c.check([&] { steps.verify(1); });
   c.time([&](cudaStream_t stream) { replay.launch(stream); });
 }
 

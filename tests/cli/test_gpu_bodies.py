@@ -108,7 +108,7 @@ def test_the_flush_evicts_what_a_kernel_asks_l2_to_keep(timed):
         ("body/unjoined_short", "leaves work running"),
         ("body/unjoined_on_span", "leaves work running"),
         ("body/bad_launch", "grid, block"),
-        ("body/throws", "the twelfth call"),
+        ("body/throws", "the sixth call"),
         ("body/nan", "element 0 is"),
         ("body/too_big", "do not fit"),
         ("graph/waits_graph", "drop with_graph()"),

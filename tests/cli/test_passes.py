@@ -50,7 +50,7 @@ def test_time_its_interval_and_the_counters_come_from_all_passes():
     row = measure(PASS_CASES, "counts", "--passes=3").rows["other/counts"]
     assert row["warpwatch"]["pass_ns"] == [11e6, 12e6, 13e6]
     assert (row["real_time"], row["double_ns"]) == pytest.approx((12e6, 24e6))
-    assert row["uncertainty_ns"] == pytest.approx(4.303e6 * (1 / 3 + 0.2) ** 0.5)
+    assert row["uncertainty_ns"] == pytest.approx(4.303e6 * (1 / 3 + 0.15) ** 0.5)
     assert row["bytes_per_second"] == pytest.approx(1e6 / 0.012)
 
 

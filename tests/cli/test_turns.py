@@ -89,7 +89,7 @@ def test_a_side_that_hangs_before_its_first_turn_fails():
 def test_a_signal_leaves_no_child_and_no_temporary_folder(stop):
     Path("temporary").mkdir()
     command = [WARPWATCH, "diff", PASS_CASES, slower(1), "--filter=hangs"]
-    environment = os.environ | {"TMPDIR": os.path.abspath("temporary")}
+    environment = os.environ | {"TMPDIR": str(Path("temporary").resolve())}
     with subprocess.Popen(command, env=environment, preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL)) as process:
         assert eventually(lambda: len(log_lines()) == 2)
         workers = [worker for worker, _ in log_lines()]

@@ -100,5 +100,21 @@ TEST(StoppingRule, ARequestedTimeOrCountIsKept) {
   EXPECT_EQ(samples_taken(stopping_rule(Clock::host, {{}, 7}), 10s, 0.5), 7);
 }
 
+int count_dropped(const std::vector<double>& samples_ms, Clock clock, Share share) {
+  ColdSamples cold(clock, share);
+  int dropped = 0;
+  for (const double sample : samples_ms)
+    dropped += static_cast<int>(cold.drops(Nanoseconds(1e6 * sample)));
+  return dropped;
+}
+
+TEST(ColdSamples, ABriefPassWaitsUntilTheTimesStopFalling) {
+  const std::vector<double> warming{2.0, 1.6, 1.3, 1.15, 1.14, 1.0, 1.0};
+  EXPECT_EQ(count_dropped(warming, Clock::host, Share::one_pass), 4);
+  EXPECT_EQ(count_dropped(warming, Clock::device, Share::one_pass), 1);
+  EXPECT_EQ(count_dropped(warming, Clock::host, Share::in_turns), 1);
+  EXPECT_EQ(count_dropped({30, 25, 20}, Clock::host, Share::one_pass), 0);
+}
+
 }  // namespace
 }  // namespace warpwatch::harness

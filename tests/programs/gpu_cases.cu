@@ -129,7 +129,7 @@ void throws_behind_the_gate(Case& c) {
   int calls = 0;
   c.time([&](cudaStream_t stream) {
     spin(stream);
-    if (++calls == 12) throw std::runtime_error("the twelfth call");
+    if (++calls == 6) throw std::runtime_error("the sixth call");
   });
 }
 

@@ -45,6 +45,13 @@ def row(case, time, axes=None, label="span", **fields):
     return plain_row(name, time, **our_fields(case, axes or {}, label, "sm_mhz" in fields) | figures | fields)
 
 
+def row_of_passes(case, times, axes=None, label="span"):
+    """A row that combines passes with these times."""
+    combined = row(case, sum(times) / len(times), axes, label)
+    combined["warpwatch"] |= {"passes": list(range(len(times))), "pass_ns": list(times)}
+    return combined
+
+
 def changed(original, variant=None, axes=None, factor=1, label=None):
     """A copy of a row of ours: as another variant, with further axes, or taking `factor` times as long."""
     data = original["warpwatch"]

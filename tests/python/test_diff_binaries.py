@@ -1,7 +1,6 @@
 """`warpwatch diff` on binaries, played by scripts that speak Google Benchmark's flags."""
 
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -12,15 +11,14 @@ from hypothesis import strategies as st
 
 from result_files import CONTEXT
 from warpwatch.cli import main
-from warpwatch.diff.binary import exact_filter
-
-REPOSITORY = Path(__file__).parents[2]
+from warpwatch.diff.exact_filter import exact_filter
+from warpwatch.diff.rounds import TimeLeft
 
 pytestmark = pytest.mark.usefixtures("each_format")
 
-# CASES maps a name to the times of its successive runs, or to a string: "fail" or "crash".
+# CASES maps a name to the times of its successive runs, or to a string: "fail", "crash" or "hang".
 SCRIPT = """
-import json, os, re, signal, sys
+import json, os, re, signal, sys, time
 flags = dict(flag.partition("=")[::2] for flag in sys.argv[1:])
 if "BENCHMARK_OUT" in os.environ:
     open(os.environ["BENCHMARK_OUT"], "w").close()
@@ -45,12 +43,14 @@ for name in names:
         with open(output.replace(".json", ".partial.json") if KEEPS_ROWS else output, "w") as file:
             file.write(json.dumps(results)[: None if KEEPS_ROWS else -2])
         os.kill(os.getpid(), signal.SIGKILL)
+    elif CASES[name] == "hang":
+        time.sleep(1000)
     elif CASES[name] == "fail":
         context["failed:" + name] = "wrong answer"
         STATUS = 1
     else:
-        time = CASES[name][min(sum(name in call for call in earlier), len(CASES[name]) - 1)]
-        results["benchmarks"].append({"name": name, "real_time": time, "label": "device"})
+        real_time = CASES[name][min(sum(name in call for call in earlier), len(CASES[name]) - 1)]
+        results["benchmarks"].append({"name": name, "real_time": real_time, "label": "device"})
         if FORMAT == "2":
             facts = {"group": "", "variant": name, "axes": {}, "uses_gpu": True, "clock": "device", "marks": []}
             results["benchmarks"][-1]["warpwatch"] = facts
@@ -95,7 +95,7 @@ def verdicts(cases):
 
 
 @pytest.mark.parametrize("old_format", ["1", "2"])
-def test_binaries_take_turns_in_fresh_processes(diff, old_format):
+def test_binaries_that_cannot_take_turns_alternate_whole_processes(diff, old_format):
     binary("old", {"steady": [1000], "regressed": [1000], "gone": [1000]}, file_format=old_format)
     binary("new", {"steady": [1000], "regressed": [1030], "added": [1000]})
     status, cases = diff("--flags=--axis 'n=1, 2'")
@@ -103,8 +103,8 @@ def test_binaries_take_turns_in_fresh_processes(diff, old_format):
         1,
         {"gone": "missing", "regressed": "slower", "steady": "same", "added": "new"},
     )
-    assert calls("side") == ["old", "new", "new", "old"] * 2
-    assert calls("flags") == [["--axis", "n=1, 2"]] * 8
+    assert calls("side") == ["old", "new", "new", "old"] * 3
+    assert calls("flags") == [["--axis", "n=1, 2"]] * 12
 
 
 def test_extra_rounds_go_only_to_unsure_cases_and_end_when_they_are_clear(diff):
@@ -113,8 +113,8 @@ def test_extra_rounds_go_only_to_unsure_cases_and_end_when_they_are_clear(diff):
     binary("new", {shaky + "0": [1000], shaky: [1000, 1100, 1060]})
     status, cases = diff()
     assert (status, cases[shaky]["verdict"]) == (1, "slower")
-    assert 4 < cases[shaky]["after_processes"] < 12
-    assert calls("names")[8:] == [[shaky]] * 2 * (cases[shaky]["after_processes"] - 4)
+    assert 6 <= cases[shaky]["after_processes"] < 30
+    assert calls("names")[6:] == [[shaky]] * 2 * (cases[shaky]["after_processes"] - 3)
 
 
 @pytest.mark.parametrize("rounds", [2, 6])
@@ -156,6 +156,23 @@ def test_a_crash_fails_the_cases_that_it_took(diff, keeps_rows, first):
     status, cases = diff("--rounds=2")
     assert (status, verdicts(cases)) == (1, {"a": first, "b": "failed"})
     assert "signal 9" in cases["b"]["note"]
+
+
+def test_a_hung_binary_times_out_as_failed(diff):
+    binary("old", {"a": [1000]})
+    binary("new", {"a": "hang"})
+    status, cases = diff("--timeout=2")
+    assert (status, verdicts(cases)) == (1, {"a": "failed"})
+    assert cases["a"]["note"].startswith("timed out")
+
+
+def test_with_little_time_left_only_cases_that_look_slower_go_on(diff, monkeypatch):
+    monkeypatch.setattr("warpwatch.diff.rounds._time_left", lambda *_: TimeLeft.LITTLE)
+    binary("old", {"shaky": [1000], "suspect": [1000]})
+    binary("new", {"shaky": [950, 1050, 1000], "suspect": [1000, 1200, 1100]})
+    _, cases = diff()
+    assert verdicts(cases) == {"suspect": "slower", "shaky": "unsure"}
+    assert cases["shaky"]["after_processes"] == 3
 
 
 def test_a_bad_status_fails_even_with_every_row_written(diff):
@@ -226,14 +243,3 @@ def test_the_exact_filter_selects_just_its_names_as_a_posix_expression(names):
     lines = "".join(f"{name}\n" for name in names + others)
     found = subprocess.run(["grep", "-E", "-e", exact_filter(names)], input=lines, capture_output=True, text=True)
     assert set(found.stdout.splitlines()) == set(names)
-
-
-def test_the_study_counts_the_trials_that_catch_a_slowdown():
-    binary("old", {"a": [1000 + step / 10 for step in range(8)]})
-    binary("new", {"a": [1030 + step / 10 for step in range(4)] + [1001 + step / 10 for step in range(4)]})
-    study = [sys.executable, REPOSITORY / "bench/peers/diff_study.py", "slowdown", "old", "new"]
-    environment = os.environ | {"PYTHONPATH": str(REPOSITORY / "tools")}
-    output = subprocess.check_output([*study, "--filter=a", "--trials=2", "--keep=kept"], text=True, env=environment)
-    # The second trial's 0.1% is steady enough for the U test, and too small to matter.
-    assert [line.partition("(")[2] for line in output.splitlines()[-2:]] == ["1 of 2)", "2 of 2)"]
-    assert len(list(Path("kept").glob("trial-*/*/*.json"))) == 16

@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import subprocess
 import sys
 from pathlib import Path
@@ -101,7 +100,7 @@ def test_another_suites_files_compare_across_units_and_aggregates(diff):
 
 
 def test_repetitions_in_one_process_do_not_pass_for_processes(diff):
-    before, after = [row("a", 1000 + i, "host") for i in range(8)], [row("a", 1220 + i, "host") for i in range(8)]
+    before, after = [row("a", 1000 + i, "host") for i in range(8)], [row("a", 1120 + i, "host") for i in range(8)]
     write_pair(before, after)
     assert diff()[:2] == (0, {"a": "unsure"})
     for number, (old, new) in enumerate(zip(before, after, strict=True)):
@@ -113,19 +112,18 @@ def test_repetitions_in_one_process_do_not_pass_for_processes(diff):
 def test_thresholds_follow_the_clock_and_can_be_set(diff):
     for number in range(4):
         write(f"before/{number}.json", [row("kernel"), row("call", label="host")])
-        write(f"after/{number}.json", [row("kernel", 21_800), row("call", 21_800, "host")])
+        write(f"after/{number}.json", [row("kernel", 20_500), row("call", 20_500, "host")])
     sides = ("before", "after")
     assert diff(sides=sides)[1] == {"kernel": "slower", "call": "same"}
     assert diff("--threshold=20%", sides=sides)[1] == {"kernel": "same", "call": "same"}
     assert diff("--threshold=20", "--threshold=host=2%", sides=sides)[1] == {"kernel": "same", "call": "slower"}
 
 
-def test_a_few_ticks_on_a_short_kernel_are_not_a_regression(diff):
+def test_times_that_agree_to_the_tick_do_not_prove_a_change_of_one_tick(diff):
     for number in range(4):
-        for side, time in (("before", 1000), ("after", 1064)):
+        for side, time in (("before", 1000), ("after", 1032)):
             write(f"{side}/{number}.json", [row("a", time)], {"calibration_event_tick_ns": "32"})
-    assert diff(sides=("before", "after"))[:2] == (0, {"a": "same"})
-    assert diff("--threshold=1%", sides=("before", "after"))[:2] == (1, {"a": "slower"})
+    assert diff(sides=("before", "after"))[:2] == (0, {"a": "unsure"})
 
 
 def test_a_case_is_never_compared_across_two_clocks(diff):
@@ -327,15 +325,3 @@ def test_a_full_disk_behind_standard_output_is_one_line():
         process = diff_into(full)
     assert process.returncode == 2
     assert process.stderr == b"warpwatch: cannot write to standard output: No space left on device\n"
-
-
-def test_the_study_counts_false_alarms_of_both_methods():
-    generator = random.Random(1)
-    for number in range(8):
-        steady, flipping = row("steady", 20_000 + generator.random()), row("flips", 100 * (1 + number // 4), "host")
-        write(f"runs/{number}.json", [steady, flipping])
-    command = [sys.executable, REPOSITORY / "bench/peers/diff_study.py", "splits", "runs"]
-    lines = subprocess.run(command, capture_output=True, text=True, check=True, env=ENVIRONMENT).stdout.splitlines()
-    # Two of the 70 splits part the fast processes from the slow ones, and one of those reads as slower.
-    assert [line.partition("(")[2] for line in lines[3:6]] == ["2 of 140)", "68 of 140)", "69 of 70)"]
-    assert lines[8].endswith("(4 of 140)")  # the U test also errs on the two splits that sort the steady case

@@ -2,26 +2,31 @@
 
 import math
 import random
-from collections import Counter
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from warpwatch.analysis.change import PRIOR_WEIGHT, estimate, observe
-from warpwatch.analysis.tolerance import Tolerance
+from warpwatch.analysis.change import Sample, paired_difference, separate_difference, to_change
 from warpwatch.diff.verdicts import Verdict, judge
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 process_times = st.lists(st.floats(900, 1100), min_size=1, max_size=8)
 factors = st.floats(0.3, 3)
-DEFAULTS = Tolerance({}, event_tick_ns=32)
+THRESHOLD = 0.03
 
 
-def change(before, after, clock="device"):
-    old, new = ([observe([time], None) for time in times] for times in (before, after))
-    return estimate(old, new, DEFAULTS.noise(clock, 20_000), DEFAULTS.threshold(clock, 20_000))
+def logs(times):
+    return [math.log(time) for time in times]
+
+
+def change(before, after, threshold=THRESHOLD, machine=(0, 0)):
+    difference = separate_difference(Sample(logs(before)), Sample(logs(after)), least=2e-4, assumed=0.05)
+    return to_change(difference._replace(machine=machine), before[0], (len(before), len(after)), threshold)
+
+
+def paired(before, after, threshold=THRESHOLD):
+    return to_change(paired_difference(logs(before), logs(after), 2e-4), before[0], (len(before),) * 2, threshold)
 
 
 def scaled(times, factor):
@@ -32,7 +37,6 @@ def draws(generator, count, deviation, centre=1.0):
     return [generator.lognormvariate(math.log(centre), deviation) for _ in range(count)]
 
 
-@seeded
 @given(process_times, process_times, factors)
 def test_swapping_the_sides_mirrors_the_result(before, after, factor):
     forward, backward = change(before, scaled(after, factor)), change(scaled(after, factor), before)
@@ -43,25 +47,22 @@ def test_swapping_the_sides_mirrors_the_result(before, after, factor):
     assert judge(backward, 100) is mirrored.get(judge(forward, 100), judge(forward, 100))
 
 
-@seeded
 @given(process_times, process_times, st.floats(1e-3, 1e9))
 def test_the_unit_of_time_does_not_matter(before, after, unit):
     plain, converted = change(before, after), change(scaled(before, unit), scaled(after, unit))
     assert (converted.low, converted.high) == pytest.approx((plain.low, plain.high))
 
 
-@seeded
 @given(process_times, process_times, factors, st.integers(1, 10_000))
 def test_a_verdict_never_contradicts_its_interval(before, after, factor, chances):
     found = change(before, scaled(after, factor))
     verdict = judge(found, chances)
     assert found.low < found.ratio < found.high
-    assert verdict is not Verdict.SLOWER or found.low > 1.02
-    assert verdict is not Verdict.FASTER or found.high < 1 / 1.02
-    assert (verdict is Verdict.SAME) == (1 / 1.02 <= found.low <= found.high <= 1.02)
+    assert verdict is not Verdict.SLOWER or found.low > 1.03
+    assert verdict is not Verdict.FASTER or found.high < 1 / 1.03
+    assert (verdict is Verdict.SAME) == (1 / 1.03 <= found.low <= found.high <= 1.03)
 
 
-@seeded
 @given(process_times, process_times, factors, st.floats(1.001, 10))
 def test_a_further_slowdown_never_improves_the_verdict(before, after, factor, further):
     if judge(change(before, scaled(after, factor)), 900) is Verdict.SLOWER:
@@ -69,73 +70,66 @@ def test_a_further_slowdown_never_improves_the_verdict(before, after, factor, fu
     assert change(before, scaled(after, factor * further)).low > change(before, scaled(after, factor)).low
 
 
-@seeded
-@given(*[st.lists(st.floats(1e-9, 1e109), min_size=1, max_size=3)] * 2, st.floats(-1e100, 1e100))
-def test_any_times_that_the_reader_accepts_give_finite_numbers(before, after, uncertainty):
-    found = estimate([observe(before, uncertainty)], [observe([time], None) for time in after], 0.005, 0.02)
+@given(*[st.lists(st.floats(1e-9, 1e109), min_size=1, max_size=3)] * 2)
+def test_any_times_that_the_reader_accepts_give_finite_numbers(before, after):
+    found = change(before, after)
     assert all(map(math.isfinite, found))
     assert found.low > 0
 
 
-def test_a_noisy_case_gets_the_standard_error_of_students_test():
-    before, after = [100, 140, 90, 120], [150, 110, 170, 135, 160]
-    student = stats.ttest_ind([math.log(time) for time in after], [math.log(time) for time in before])
-    assert change(before, after).p_value == pytest.approx(stats.t.sf(student.statistic, student.df + PRIOR_WEIGHT))
+@given(st.lists(st.floats(0.2, 5), min_size=2, max_size=9), factors)
+def test_whatever_both_sides_of_a_pair_share_cancels(moods, factor):
+    found = paired(moods, scaled(moods, factor))
+    assert (found.low, found.high) == pytest.approx((factor, factor), rel=2e-3)
 
 
-@pytest.mark.parametrize(("deviation", "least"), [(0.01, 0.99), (0.04, 0.9), (0.2, 0.86)])
-def test_the_interval_covers_the_true_ratio(deviation, least):
+def test_separate_processes_get_welchs_test():
+    before, after = [100, 140, 90, 120], [150, 160, 170, 135, 160]
+    welch = stats.ttest_ind(logs(after), logs(scaled(before, 1 + THRESHOLD)), equal_var=False, alternative="greater")
+    assert change(before, after).p_value == pytest.approx(welch.pvalue)
+
+
+def test_pairs_get_students_paired_test():
+    before, after = [100, 140, 90, 120], [150, 160, 110, 135]
+    student = stats.ttest_rel(logs(after), logs(scaled(before, 1 + THRESHOLD)), alternative="greater")
+    assert paired(before, after).p_value == pytest.approx(student.pvalue)
+
+
+@pytest.mark.parametrize("deviations", [(0.01, 0.01), (0.2, 0.2), (0.01, 0.2)])
+@pytest.mark.parametrize("counts", [(3, 3), (9, 3), (12, 12)])
+def test_the_interval_covers_the_true_ratio(deviations, counts):
     generator = random.Random(1)
-    changes = [change(draws(generator, 4, deviation), draws(generator, 4, deviation, 1.3), "host") for _ in range(2000)]
-    assert sum(found.low <= 1.3 <= found.high for found in changes) / len(changes) >= least
+    changes = [
+        change(draws(generator, counts[0], deviations[0]), draws(generator, counts[1], deviations[1], 1.3))
+        for _ in range(1000)
+    ]
+    assert sum(found.low <= 1.3 <= found.high for found in changes) / len(changes) >= 0.87
 
 
-def test_hundreds_of_unchanged_cases_seldom_raise_an_alarm():
-    generator = random.Random(2)
-    alarms = 0
-    for _ in range(20):
-        deviations = draws(generator, 500, 1.0, centre=0.04)  # a tenth of the cases move by more than the threshold
-        changes = [change(draws(generator, 4, each), draws(generator, 4, each), "host") for each in deviations]
-        alarms += any(judge(found, len(changes)) is Verdict.SLOWER for found in changes)
-    assert alarms <= 2
+def test_a_steady_case_is_judged_by_its_own_noise():
+    before = [3196.0, 3196.6, 3195.4, 3196.2]
+    assert judge(change(before, scaled(before, 3343 / 3196)), 967) is Verdict.SLOWER
 
 
-def test_three_percent_on_the_device_is_caught_in_four_rounds():
-    generator = random.Random(3)
-    verdicts = Counter(
-        judge(change(draws(generator, 4, 0.003), draws(generator, 4, 0.003, 1.03)), chances=9) for _ in range(500)
-    )
-    assert verdicts[Verdict.SLOWER] >= 450
-    assert verdicts[Verdict.SAME] == 0
+def test_a_gross_slowdown_is_never_put_down_to_chance():
+    found = change([100, 130], [2500, 10_000])
+    assert found.p_value * 9000 > 1
+    assert judge(found, 9000) is Verdict.SLOWER
 
 
 @pytest.mark.parametrize("processes", [(1, 1), (1, 2), (2, 2), (4, 4)])
-def test_a_doubling_is_caught_among_thousands_of_cases(processes):
-    assert judge(change([100] * processes[0], [200] * processes[1], "host"), 9000) is Verdict.SLOWER
+def test_a_doubling_is_caught_among_a_thousand_cases(processes):
+    assert judge(change([100] * processes[0], [200] * processes[1]), 1000) is Verdict.SLOWER
 
 
 def test_a_change_that_stands_alone_may_be_chance_in_a_crowd():
-    found = change([100], [135], "host")
+    found = change([100], [135])
     assert (judge(found, 1), judge(found, 900)) == (Verdict.SLOWER, Verdict.UNSURE)
 
 
 def test_a_case_that_flips_between_two_speeds_is_unsure():
-    assert judge(change([100, 100, 100, 100, 150], [150, 150, 150, 150, 100], "host"), 1) is Verdict.UNSURE
+    assert judge(change([100, 100, 100, 150], [150, 150, 150, 100]), 1) is Verdict.UNSURE
 
 
-def test_one_wild_repetition_moves_neither_the_time_nor_its_error():
-    assert observe([100, 101, 99, 100, 900], None) == pytest.approx(observe([100, 101, 99, 100, 102], None))
-
-
-def test_the_uncertainty_that_the_harness_states_widens_the_interval():
-    verdicts = [
-        judge(estimate([observe([1000], stated)], [observe([1100], stated)], 0.005, 0.02), 1) for stated in (1, 200)
-    ]
-    assert verdicts == [Verdict.SLOWER, Verdict.UNSURE]
-
-
-def test_the_default_threshold_is_no_less_than_four_ticks_but_a_chosen_one_stands():
-    assert DEFAULTS.threshold("device", 1000) == 0.128
-    assert DEFAULTS.threshold("device", 10_000) == 0.02
-    assert DEFAULTS.threshold("host", 50) == 0.15
-    assert Tolerance({"device": 0.01}, 32).threshold("device", 1000) == 0.01
+def test_a_faster_machine_cannot_hide_a_slowdown_as_the_same():
+    assert judge(change([100] * 3, [100] * 3, machine=(0, 0.1)), 1) is Verdict.UNSURE

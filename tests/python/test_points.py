@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,3 +49,13 @@ def test_a_speedup_never_pairs_two_files_or_two_axis_values():
         (0, {"n": 1}, 2),
         (1, {"n": 2}, 8),
     ]
+
+
+def test_a_variant_that_wins_in_every_pass_wins_even_if_the_host_makes_both_unsteady():
+    moods = ((0, 0.8), (1, 1.0), (2, 1.2))
+    quick, slow = (replace(point(value, 0.5), passes=moods) for value in (100, 130))
+    assert quick.beats(slow)
+    assert (quick.speedup_over(slow).low, quick.speedup_over(slow).high) == pytest.approx((1.3, 1.3))
+    assert not quick.beats(replace(slow, passes=((0, 1.2), (1, 1.0), (2, 0.8))))
+    assert not quick.beats(replace(slow, passes=moods[:2]))
+    assert not quick.beats(replace(slow, file=1))

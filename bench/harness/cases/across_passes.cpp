@@ -9,7 +9,7 @@ namespace {
 // The host's speed also drifts more slowly than a run lasts, which no number of passes averages
 // out. This is the variance of that drift, as a share of the variance between passes. diff assumes
 // the same.
-constexpr double drift_share = 0.2;
+constexpr double drift_share = 0.15;
 
 }  // namespace
 

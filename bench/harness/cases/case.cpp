@@ -162,10 +162,13 @@ Nanoseconds Case::time_reported(int samples, const std::function<Nanoseconds()>&
 
 Nanoseconds Case::measure(Clock clock, const Body& body) const {
   if (state_.request.profile) return {};
+  const bool is_whole = state_.request.sampling.share == Share::whole;
+  const SamplingRequest sampling{.time = is_whole ? 3ms : 1ms,
+                                 .share = is_whole ? Share::whole : Share::one_pass};
   Measurement measurement(state_.testbed, {.body = body},
                           {.clock = clock,
                            .inspect = false,
-                           .sampling = {.time = 3ms},
+                           .sampling = sampling,
                            .before_sample = state_.hooks.before_sample});
   return Nanoseconds(measurement.finish().time.centre);
 }

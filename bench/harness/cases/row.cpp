@@ -27,6 +27,10 @@ constexpr std::array taken_names{
 // The interval then holds only the scatter of samples, which is a small part of the noise.
 const Mark one_process_mark{"one process"};
 
+// Passes that involve the host commonly differ by a tenth, and a mark on most rows would say
+// nothing.
+constexpr double noisy_across_passes = 0.2;
+
 using Passes = std::vector<const Reading*>;
 
 // The same centre as Time's, over the same passes, so that a counter that was worked out from Time
@@ -88,8 +92,10 @@ Row row_on(Clock clock, const Readings& readings) {
   if (time.uncertainty) row.counters["uncertainty_ns"] = *time.uncertainty;
   add_rates(row, passes);
   for (const Reading* pass : passes) add_conditions(row, *pass);
+  if (passes.size() == 1) return row;
   row.evidence.label.marks.erase(noisy_mark());
-  if (is_noisy(time)) row.evidence.label.marks.insert(noisy_mark());
+  if (time.uncertainty > noisy_across_passes * time.centre)
+    row.evidence.label.marks.insert(noisy_mark());
   return row;
 }
 

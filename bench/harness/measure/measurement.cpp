@@ -8,14 +8,8 @@
 #include "text/text.hpp"
 
 namespace warpwatch::harness {
-namespace {
 
 using namespace std::chrono_literals;
-
-// A turn's first sample finds the caches cold. It is dropped, unless it takes this long or more.
-constexpr Nanoseconds long_sample = 20ms;
-
-}  // namespace
 
 Measurement::Measurement(Testbed* testbed, Workload workload, Settings settings)
     : testbed_(testbed),
@@ -93,11 +87,11 @@ Turn Measurement::extend_series(Nanoseconds duration) {
   const Clock clock = choice_.clock();
   const std::size_t earlier = progress.series.samples().size();
   Stopwatch stopwatch;
-  for (bool may_drop = !workload_.self_timed;; may_drop = false) {
+  for (ColdSamples cold(clock, settings_.sampling.share);;) {
     if (settings_.before_sample) settings_.before_sample();
     const std::optional<Sample> sample = take_sample();
     if (!sample) break;
-    if (may_drop && sample->elapsed < long_sample) {
+    if (!workload_.self_timed && cold.drops(sample->elapsed)) {
       stopwatch = {};
       continue;
     }

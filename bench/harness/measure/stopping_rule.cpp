@@ -54,6 +54,14 @@ std::string describe(const SamplingRequest& request) {
          describe(stopping_rule(Clock::span, request));
 }
 
+bool ColdSamples::drops(Nanoseconds sample) {
+  const bool is_cold =
+      previous_ ? waits_for_steady_times_ && sample < 0.97 * *previous_ : sample < long_sample;
+  previous_ = sample;
+  is_over_ |= !is_cold;
+  return !is_over_;
+}
+
 bool Series::is_enough(Nanoseconds elapsed) {
   const std::size_t count = samples_.size();
   if (rule_.exact_count) return count >= *rule_.exact_count;

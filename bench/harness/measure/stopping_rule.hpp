@@ -14,6 +14,9 @@ namespace warpwatch::harness {
 
 constexpr std::size_t max_samples = 10'000'000;
 
+// Cold caches add little to a sample that takes this long.
+constexpr std::chrono::milliseconds long_sample(20);
+
 // How much of a result one measurement has to give.
 enum class Share {
   whole,
@@ -41,6 +44,23 @@ struct StoppingRule {
 
 StoppingRule stopping_rule(Clock clock, const SamplingRequest& request = {});
 std::string describe(const SamplingRequest& request);
+
+// Picks out the samples at the start of a turn that find the caches cold.
+class ColdSamples {
+ public:
+  ColdSamples(Clock clock, Share share)
+      : waits_for_steady_times_(share == Share::one_pass && clock != Clock::device) {}
+
+  // Call it on each sample of the turn, in order.
+  bool drops(Nanoseconds sample);
+
+ private:
+  // The host's caches take several calls to fill, and a brief pass has too few samples to trim
+  // those.
+  bool waits_for_steady_times_;
+  std::optional<Nanoseconds> previous_;
+  bool is_over_ = false;
+};
 
 class Series {
  public:

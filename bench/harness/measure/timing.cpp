@@ -2,11 +2,10 @@
 
 namespace warpwatch::harness {
 
-bool is_noisy(const Summary& time) { return time.uncertainty > 0.05 * time.centre; }
-
 std::set<Mark> marks_of(const Timing& timing) {
+  constexpr double noisy_uncertainty = 0.05;
   std::set<Mark> marks;
-  if (is_noisy(timing.time)) marks.insert(noisy_mark());
+  if (timing.time.uncertainty > noisy_uncertainty * timing.time.centre) marks.insert(noisy_mark());
   if (timing.condition && timing.condition->throttled) marks.insert({"throttled"});
   if (timing.condition && timing.condition->shared) marks.insert({"shared"});
   if (timing.why_not_device != Obstacle::none) {

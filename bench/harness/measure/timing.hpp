@@ -37,7 +37,6 @@ struct Mark {
 };
 
 inline Mark noisy_mark() { return {"noisy"}; }
-bool is_noisy(const Summary& time);
 
 std::set<Mark> marks_of(const Timing& timing);
 

@@ -12,10 +12,12 @@ from typing import NamedTuple
 # The chance that the true ratio lies beyond a given end of its interval, so the interval holds 90%.
 ERROR_RATE = 0.05
 # An assumed deviation is trusted as if this many observations had shown it.
-ASSUMED_FREEDOM = 8
+_ASSUMED_FREEDOM = 8
+# With fewer degrees of freedom, not even a tenfold change would show.
+_LEAST_FREEDOM = 2
 # The host also drifts more slowly than a run lasts. This is the variance of that drift, as a share of the variance
-# between the passes of a run. A row's own interval assumes the same.
-DRIFT_SHARE = 0.2
+# between the passes of a run. A row's own interval assumes the same, and so does diff where no probes show the drift.
+DRIFT_SHARE = 0.15
 
 
 class Sample(NamedTuple):
@@ -30,7 +32,7 @@ class Difference(NamedTuple):
 
     centre: float
     error: float  # the standard error of the centre
-    freedom: int
+    freedom: float
     # How much of it a change of the machine could explain: upwards, and downwards.
     machine: tuple[float, float] = (0, 0)
 
@@ -46,7 +48,7 @@ class Change(NamedTuple):
     low: float
     high: float
     threshold: float  # a fraction
-    p_value: float  # one-sided, against no change, for this case alone
+    p_value: float  # one-sided, against a change no larger than the threshold, for this case alone
 
     @property
     def is_past_threshold(self) -> bool:
@@ -69,17 +71,30 @@ def paired_difference(before: Sequence[float], after: Sequence[float], least: fl
     return Difference(fmean(differences), error, len(differences) - 1)
 
 
+def shows_noise(before: Sample, after: Sample) -> bool:
+    return len(before.log_times) + len(after.log_times) - 2 >= _LEAST_FREEDOM
+
+
 def separate_difference(before: Sample, after: Sample, least: float, assumed: float) -> Difference:
-    """For processes that ran apart. The deviation `assumed` stands in only if the observations show none."""
-    freedom = len(before.log_times) + len(after.log_times) - 2
+    """Welch's, for processes that ran apart. The deviation `assumed` stands in only if the observations show none."""
+    sides = before, after
     pooled = deviation(before.log_times, after.log_times)
-    if freedom < 2:
-        pooled, freedom = max(pooled, assumed), ASSUMED_FREEDOM
-    variance = 0.0
-    for log_times, drift in (before, after):
-        # Pooling alone would hide a change that makes a case unsteady, if the other side has more observations.
-        variance += max(pooled, deviation(log_times), least) ** 2 * (1 / len(log_times) + drift)
-    return Difference(fmean(after.log_times) - fmean(before.log_times), math.sqrt(variance), freedom)
+    if not shows_noise(before, after):
+        deviations, freedom = [max(pooled, assumed)] * 2, _ASSUMED_FREEDOM
+    elif min(len(side.log_times) for side in sides) == 1:
+        deviations, freedom = [pooled] * 2, max(len(side.log_times) for side in sides) - 1
+    else:
+        deviations, freedom = [deviation(side.log_times) for side in sides], None
+    variances = [
+        max(each, least) ** 2 * (1 / len(side.log_times) + side.drift)
+        for each, side in zip(deviations, sides, strict=True)
+    ]
+    welch = (variance**2 / (len(side.log_times) - 1) for variance, side in zip(variances, sides, strict=True))
+    return Difference(
+        fmean(after.log_times) - fmean(before.log_times),
+        math.sqrt(sum(variances)),
+        freedom or max(sum(variances) ** 2 / sum(welch), _LEAST_FREEDOM),
+    )
 
 
 def to_change(difference: Difference, before_ns: float, processes: tuple[int, int], threshold: float) -> Change:
@@ -88,9 +103,9 @@ def to_change(difference: Difference, before_ns: float, processes: tuple[int, in
 
     centre, error, freedom, (upwards, downwards) = difference
     reach = error * float(stdtrit(freedom, 1 - ERROR_RATE))
-    unexplained = max(centre - upwards, -centre - downwards, 0)
     ratio, low, high = (_exp(each) for each in (centre, centre - upwards - reach, centre + downwards + reach))
-    p_value = float(stdtr(freedom, -unexplained / error))
+    excess = max(centre - upwards, -centre - downwards) - math.log1p(threshold)
+    p_value = float(stdtr(freedom, -excess / error))
     return Change(before_ns, before_ns * ratio, *processes, ratio, low, high, threshold, p_value)
 
 

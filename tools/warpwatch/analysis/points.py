@@ -9,6 +9,7 @@ from warpwatch.results.model import Axes, AxisValue, Mark
 
 # Two times closer than this factor count as level, however narrow their intervals are.
 MARGIN = 1.05
+_PASSES_FOR_A_SPREAD = 3
 
 _Item = TypeVar("_Item")
 
@@ -26,6 +27,7 @@ class Point:
     marks: tuple[Mark, ...] = ()
     clock: str | None = None
     uses_gpu: bool = False
+    passes: tuple[tuple[int, float], ...] = ()  # each pass's index, and its value as a share of `value`
 
     def on(self, axis: str) -> float:
         """Its value on an axis that is known to be numeric."""
@@ -47,17 +49,26 @@ class Point:
         return replace(self, value=self.value * factor, low=self.low * factor, high=self.high * factor)
 
     def divided_by(self, other: "Point") -> "Point":
-        """Both must be positive. The spread is the widest that theirs allow."""
+        """Both must be positive. The spread is the widest that theirs allow, or that of the passes which they share.
+
+        A pass measures a group's cases close together, so much of what makes their own spreads wide cancels.
+        """
         value, low, high = self.value / other.value, self.low / other.high, self.high / other.low
-        return replace(self, value=value, low=low, high=high, marks=marks_of([self, other]))
+        others = dict(other.passes if other.file == self.file else ())
+        ratios = [value * share / others[index] for index, share in self.passes if index in others]
+        if len(ratios) >= _PASSES_FOR_A_SPREAD:
+            low, high = max(low, min(value, *ratios)), min(high, max(value, *ratios))
+        return replace(self, value=value, low=low, high=high, marks=marks_of([self, other]), passes=())
 
     def speedup_over(self, baseline: "Point") -> "Point":
         ratio = baseline.divided_by(self)
-        return replace(self, value=ratio.value, low=ratio.low, high=ratio.high, marks=ratio.marks)
+        return replace(self, value=ratio.value, low=ratio.low, high=ratio.high, marks=ratio.marks, passes=())
 
     def beats(self, other: "Point") -> bool:
         """Whether this cost is clearly the lower."""
-        return other.value > MARGIN * self.value and other.low > self.high
+        if other.value <= MARGIN * self.value:
+            return False
+        return other.low > self.high or (bool(self.passes and other.passes) and other.divided_by(self).low > 1)
 
 
 class Points(tuple[Point, ...]):

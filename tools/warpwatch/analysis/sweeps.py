@@ -60,18 +60,18 @@ class Sweep:
         return [Sweep(self.group, axes, cases, held) for held, cases in parts]
 
     def time(self) -> Points:
-        return self._points(_time)
+        return self._points(_time, follows_time=True)
 
     def cpu(self) -> Points:
         return self._points(_cpu)
 
     def quantity(self, name: str) -> Points:
-        return self._points(lambda case: spread_of(case, name))
+        return self._points(lambda case: spread_of(case, name), name in ("time", *_PROPORTIONAL_TO_TIME))
 
     def counter(self, name: str) -> Points:
-        return self._points(lambda case: _counter(case, name))
+        return self._points(lambda case: _counter(case, name), name in _PROPORTIONAL_TO_TIME)
 
-    def _points(self, measure: Callable[[Case], Spread | None]) -> Points:
+    def _points(self, measure: Callable[[Case], Spread | None], follows_time: bool = False) -> Points:
         return Points(
             Point(
                 file,
@@ -81,6 +81,7 @@ class Sweep:
                 case.marks,
                 case.clock,
                 case.uses_gpu,
+                tuple((index, time / case.time_ns) for index, time in case.passes if follows_time),
             )
             for file, case in self.cases
             if (spread := measure(case))

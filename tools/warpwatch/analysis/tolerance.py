@@ -8,8 +8,8 @@ from warpwatch.units import format_share
 
 DEFAULT_THRESHOLDS = {"device": 0.02, "span": 0.03, "host": 0.03}
 # Relative deviations between processes, for files that hold none. On an H100, long kernels stay well within 0.5%, and
-# the median case on the other clocks has 4%.
-_ASSUMED_NOISE = {"device": 0.005, "span": 0.04, "host": 0.04}
+# the median case on the other clocks has 3 to 6%.
+_ASSUMED_NOISE = {"device": 0.005, "span": 0.05, "host": 0.05}
 # Each process calibrates the event pair anew, which moves its times by this much, however short they are.
 _ASSUMED_TICKS = 1.5
 # A few processes can agree by luck, or because they are all rounded to the same tick.

@@ -41,12 +41,12 @@ class Binary:
         self.can_take_turns = frozenset(lines if self._has_passes else ())
 
     def start(
-        self, names: Sequence[str], output: Path, *, one_pass: bool, turns: tuple[str, int] | None = None
+        self, names: Sequence[str], output: Path, flags: Sequence[str], turns: tuple[str, int] | None = None
     ) -> Child:
-        """`turns` is this side's role, and its end of the socket to the other."""
+        """Only a binary that has passes gets `flags`. `turns` is this side's role and its end of a socket."""
         command = [str(self.path.absolute())]
         if self._has_passes:
-            command += ["--diff-heartbeat", f"--timeout={self._timeout}", *["--passes=1"] * one_pass]
+            command += ["--diff-heartbeat", f"--timeout={self._timeout}", *flags]
         if turns:
             command.append("--diff-turns={}:{}".format(*turns))
         pattern = "." if len(names) == len(self.names) else exact_filter(names)

@@ -1,18 +1,18 @@
 """Pairs the cases of two sides, and gives each its verdict."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from statistics import mode
 
 from warpwatch.analysis.tolerance import Tolerance
 from warpwatch.diff.absent import shared_clocks, verdict_without_two_times
 from warpwatch.diff.caveats import find_caveats
-from warpwatch.diff.estimate import Estimator
+from warpwatch.diff.chance import judge_together
+from warpwatch.diff.estimate import Compared, Estimator
 from warpwatch.diff.machine import MachineChange
 from warpwatch.diff.series import series_of
-from warpwatch.diff.shifts import Compared, Shift, find_shifts
+from warpwatch.diff.shifts import find_shifts
 from warpwatch.diff.side import Side
-from warpwatch.diff.verdicts import CaseVerdict, Comparison, Verdict, judge
+from warpwatch.diff.verdicts import CaseVerdict, Comparison, Verdict
 from warpwatch.results.model import ONE_PROCESS
 from warpwatch.units import format_share
 
@@ -33,11 +33,8 @@ def compare(before: Side, after: Side, wanted: Callable[[str], bool], thresholds
     looks = _LOOKS_IN_ROUNDS if in_rounds else 1
     shifts = find_shifts(compared, estimator, looks)
 
-    errors = sorted(estimate.error for estimate in estimates)
-    cases = list(absent.values())
-    for case in compared:
-        verdict = _judge(case, _rivals(case.estimate.error, errors) * looks, shifts)
-        cases.append(_with_notes(case, verdict, before, after))
+    verdicts = judge_together(compared, shifts, looks)
+    cases = [*absent.values(), *(_with_notes(case, verdicts[case.name], before, after) for case in compared)]
     cases.sort(key=_worst_first)
     caveats = find_caveats(before, after, estimator.machine, estimates)
     whole_sets = sorted((shift.verdict for shift in shifts), key=_worst_first)
@@ -56,20 +53,8 @@ def _compared(name: str, before: Side, after: Side, estimator: Estimator) -> Com
         for side in (before, after)
     )
     # A plain Google Benchmark case is timed on the host.
-    return Compared(name, after.first(name).group, clock, old, new, estimator.estimate(old, new, clock or "host"))
-
-
-def _rivals(error: float, errors: Sequence[float]) -> int:
-    """How many cases could have moved as far by chance. Those with under half the noise could not."""
-    return len(errors) - bisect_left(errors, error / 2)
-
-
-def _judge(case: Compared, chances: float, shifts: Sequence[Shift]) -> Verdict:
-    """A case that has moved with the rest of a shifted set has not been picked out by chance."""
-    alone = judge(case.estimate.change, 1)
-    if any(shift.verdict.verdict is alone and case.name in shift.members for shift in shifts):
-        return alone
-    return judge(case.estimate.change, chances)
+    estimate = estimator.estimate(old, new, clock or "host")
+    return Compared(name, after.first(name).group, clock, old, new, estimate)
 
 
 def _with_notes(case: Compared, verdict: Verdict, before: Side, after: Side) -> CaseVerdict:

@@ -12,6 +12,8 @@ from warpwatch.diff.exact_filter import batches
 from warpwatch.diff.side import Side
 from warpwatch.errors import InputError
 
+_LONG_SAMPLING = "--benchmark_min_time=0.04s"
+
 
 @dataclass(frozen=True)
 class Contender:
@@ -41,16 +43,16 @@ class Contender:
         self.side.add(results)
 
 
-def run_round(contenders: Sequence[Contender], wanted: Container[str]) -> None:
+def run_round(contenders: Sequence[Contender], wanted: Container[str], long_turns: bool) -> None:
     """The first contender goes first."""
     in_turns = _able_to_take_turns(contenders, wanted)
     for batch in batches(sorted(in_turns)):
-        _run_in_turns(contenders, batch)
+        _run_in_turns(contenders, batch, [_LONG_SAMPLING] * long_turns)
     done = in_turns.difference(*(each.side.no_turns for each in contenders))
     for each in contenders:
         for batch in batches([name for name in each.runnable(wanted) if name not in done]):
             # Against stored runs, the binary measures as it did for them. Two binaries alternate as often as they can.
-            with each.binary.start(batch, each.next_file, one_pass=len(contenders) == 2) as child:
+            with each.binary.start(batch, each.next_file, ["--passes=1"] * (len(contenders) == 2)) as child:
                 wait_for(child)
                 each.collect(child, batch)
 
@@ -65,13 +67,13 @@ def _able_to_take_turns(contenders: Sequence[Contender], wanted: Container[str])
     return one & other
 
 
-def _run_in_turns(contenders: Sequence[Contender], names: Sequence[str]) -> None:
+def _run_in_turns(contenders: Sequence[Contender], names: Sequence[str], flags: Sequence[str]) -> None:
     with ExitStack() as stack:
         children = []
         for each, role, end in zip(contenders, ("lead", "follow"), socket.socketpair(), strict=True):
             # Our copy is closed at once, so that each side notices when the other is gone.
             with end:
-                child = each.binary.start(names, each.next_file, one_pass=True, turns=(role, end.fileno()))
+                child = each.binary.start(names, each.next_file, flags, turns=(role, end.fileno()))
                 children.append(stack.enter_context(child))
         wait_for(*children)
         for each, child in zip(contenders, children, strict=True):

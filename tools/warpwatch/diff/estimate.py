@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
-from warpwatch.analysis.change import Change, deviation, paired_difference, separate_difference, to_change
+from warpwatch.analysis.change import Change, deviation, paired_difference, separate_difference, shows_noise, to_change
 from warpwatch.analysis.tolerance import Tolerance
 from warpwatch.diff.machine import MachineChange
 from warpwatch.diff.series import Series
@@ -17,6 +17,17 @@ class Estimate(NamedTuple):
     took_turns: bool = False
     noise_is_assumed: bool = False
     machine_explains: bool = False  # without the change of the machine, it would be past the threshold
+
+
+class Compared(NamedTuple):
+    """A case that has a time on both sides."""
+
+    name: str
+    group: str
+    clock: str | None  # None for a plain case
+    before: Series
+    after: Series
+    estimate: Estimate
 
 
 @dataclass(frozen=True)
@@ -40,17 +51,18 @@ class Estimator:
 
     def _apart(self, before: Series, after: Series, clock: str) -> Estimate:
         needs_host = clock != "device"
-        old, new = before.sample(needs_host), after.sample(needs_host)
+        old, new = (series.sample(drifts=needs_host and not self.machine.is_known) for series in (before, after))
         before_ns = math.exp(fmean(old.log_times))
-        assumed = math.hypot(self.tolerance.assumed_noise(clock, before_ns), before.inner_error, after.inner_error)
+        inner_error = (before.inner_error + after.inner_error) / 2
+        assumed = math.hypot(self.tolerance.assumed_noise(clock, before_ns), inner_error)
         difference = separate_difference(old, new, self.tolerance.least_noise(clock, before_ns), assumed)
         processes = len(before.log_times), len(after.log_times)
-        is_assumed = len(old.log_times) + len(new.log_times) < 4
+        is_assumed = not shows_noise(old, new)
         threshold = self.tolerance.threshold(clock)
         change = as_seen = to_change(difference, before_ns, processes, threshold)
         if needs_host:
             seen = deviation(list(before.log_times.values()), list(after.log_times.values()))
-            machine = self.machine.could_explain(assumed if is_assumed else seen)
-            change = to_change(difference._replace(machine=machine), before_ns, processes, threshold)
+            difference = difference._replace(machine=self.machine.could_explain(assumed if is_assumed else seen))
+            change = to_change(difference, before_ns, processes, threshold)
         machine_explains = as_seen.is_past_threshold and not change.is_past_threshold
         return Estimate(change, difference.error, noise_is_assumed=is_assumed, machine_explains=machine_explains)

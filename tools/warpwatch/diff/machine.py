@@ -35,6 +35,10 @@ class MachineChange:
             if key in old and key in new
         ]
 
+    @property
+    def is_known(self) -> bool:
+        return bool(self._probes)
+
     def could_explain(self, case_deviation: float) -> tuple[float, float]:
         """How far it could have moved a time that depends on the host: upwards, and downwards.
 

@@ -1,7 +1,9 @@
 """Runs the binary sides round after round, until the verdicts are clear or the time is spent."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
+from enum import Enum, auto
 
 from rich.console import Console
 from rich.progress import Progress, TextColumn, TimeElapsedColumn
@@ -15,22 +17,33 @@ _PROCESSES_FOR_ANY_VERDICT = 3
 # Some cases flip between two speeds from process to process. With this many, such a case has a chance of 1 in 4,096 of
 # being fast in all of them before and slow in all of them after.
 _PROCESSES_FOR_A_CHANGE = 6
+# The cases that are left after these rounds are the unsteady ones. For them, more samples cost less than more rounds.
+_SHORT_ROUNDS = 5
+# Where the comparison fails already, more cases than this get no further round when time is short.
+_MANY_CASES = 50
 
 
-def time_budget(cases: int) -> float:
-    """In seconds. After it, rounds go only to cases that look slower."""
-    return 8 + 0.25 * cases
+class TimeLeft(Enum):
+    ENOUGH = auto()
+    LITTLE = auto()  # only for the cases that look slower
+    NONE = auto()
 
 
-def needs_more(case: CaseVerdict, processes: int, in_time: bool) -> bool:
+def time_limit(cases: int) -> float:
+    """In seconds. Someone who selects a few cases is waiting for them, and a whole suite should fit in six minutes."""
+    return 8 + 11 * (math.sqrt(cases) - 1)
+
+
+def needs_more(case: CaseVerdict, processes: int, time_left: TimeLeft) -> bool:
     if case.change is None:
         return False
     if processes < _PROCESSES_FOR_ANY_VERDICT:
         return True
     if case.verdict in (Verdict.SLOWER, Verdict.FASTER):
         return processes < _PROCESSES_FOR_A_CHANGE
-    looks_slower = case.change.ratio > 1 + case.change.threshold
-    return case.verdict is Verdict.UNSURE and (in_time or looks_slower)
+    if case.verdict is not Verdict.UNSURE or time_left is TimeLeft.NONE:
+        return False
+    return time_left is TimeLeft.ENOUGH or case.change.ratio > 1 + case.change.threshold
 
 
 def run_rounds(
@@ -38,21 +51,31 @@ def run_rounds(
 ) -> Comparison:
     """`look` compares what the sides hold so far. A given number of `rounds` has no limit on time."""
     pending = {name for each in contenders for name in each.binary.names if wanted(name)}
-    deadline = time.monotonic() + time_budget(len(pending))
+    start = time.monotonic()
+    limit = math.inf if rounds else time_limit(len(pending))
     with _progress_line() as progress:
         line = progress.add_task("")
         for number in range(1, (rounds or MOST_ROUNDS) + 1):
             progress.update(line, description=f"Round {number}, {counted(len(pending), 'case')}", refresh=True)
+            began = time.monotonic() - start
             # Swapping who goes first cancels a steady drift, such as a GPU warming up.
-            run_round(contenders if number % 2 else contenders[::-1], pending)
+            run_round(contenders if number % 2 else contenders[::-1], pending, long_turns=number > _SHORT_ROUNDS)
             comparison = look()
-            in_time = rounds is not None or time.monotonic() < deadline
+            time_left = _time_left(began, time.monotonic() - start, limit)
             pending = {
-                case.name for case in comparison.cases if needs_more(case, _processes(case, contenders), in_time)
+                case.name for case in comparison.cases if needs_more(case, _processes(case, contenders), time_left)
             }
-            if not pending:
+            is_late = time_left is not TimeLeft.ENOUGH and number >= _PROCESSES_FOR_ANY_VERDICT
+            if not pending or (is_late and len(pending) > _MANY_CASES and not comparison.passed):
                 break
     return comparison
+
+
+def _time_left(round_began: float, now: float, limit: float) -> TimeLeft:
+    """The last tenth of the time is kept for the cases that look slower."""
+    if now >= limit:
+        return TimeLeft.NONE
+    return TimeLeft.ENOUGH if now + (now - round_began) < 0.9 * limit else TimeLeft.LITTLE
 
 
 def _processes(case: CaseVerdict, contenders: Sequence[Contender]) -> int:

@@ -1,27 +1,14 @@
 """Looks for a shift in many cases at once, which can be clear where no single case is."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from statistics import median
 from typing import NamedTuple
 
-from warpwatch.diff.estimate import Estimate, Estimator
-from warpwatch.diff.series import Series, mean_series
+from warpwatch.diff.estimate import Compared, Estimator
+from warpwatch.diff.series import mean_series
 from warpwatch.diff.verdicts import CaseVerdict, Verdict, judge
 
 _FEWEST_CASES = 5
-
-
-class Compared(NamedTuple):
-    """A case that has a time on both sides."""
-
-    name: str
-    group: str
-    clock: str | None  # None for a plain case
-    before: Series
-    after: Series
-    estimate: Estimate
 
 
 class Shift(NamedTuple):
@@ -41,8 +28,8 @@ def find_shifts(cases: Sequence[Compared], estimator: Estimator, looks: int) -> 
         change = estimator.estimate(before, after, clock or "host").change
         verdict = judge(change, len(sets) * looks)
         # A few cases that have changed a lot move the mean too, but are no evidence about the others.
-        typical = median(math.log(case.estimate.change.ratio) for case in members)
-        is_broad = typical * math.copysign(1, change.ratio - 1) > math.log1p(change.threshold)
+        ratios = (case.estimate.change.ratio ** (1 if change.ratio > 1 else -1) for case in members)
+        is_broad = sum(ratio > 1 + change.threshold for ratio in ratios) > len(members) / 2
         if is_broad and verdict in (Verdict.SLOWER, Verdict.FASTER):
             note = f"geometric mean of {len(members)}"
             names = frozenset(case.name for case in members)

@@ -7,7 +7,7 @@ namespace warpwatch::harness {
 using namespace std::chrono_literals;
 
 // Someone who selects a few cases is waiting for them, and a whole suite should fit in a minute.
-Nanoseconds time_budget(std::size_t cases) { return 1.3s + 1.8s * (std::sqrt(cases) - 1); }
+Nanoseconds time_budget(std::size_t cases) { return 1.3s + 3.8s * (std::pow(cases, 0.4) - 1); }
 
 PassPlan::PassPlan(std::vector<Point> points, std::optional<int> fixed_passes)
     : points_(std::move(points)), whole_left_(fixed_passes.value_or(whole_passes)) {
@@ -30,15 +30,16 @@ std::vector<Point> PassPlan::next_pass(Nanoseconds elapsed, Nanoseconds start_co
 // would make the intervals too narrow.
 std::vector<Point> PassPlan::extra_pass(Nanoseconds elapsed, Nanoseconds start_cost) const {
   const std::multimap<Nanoseconds, Point> by_cost = points_by_cost();
-  std::vector<Nanoseconds> pass_costs{
-      start_cost};  // by the number of the cheapest points in the pass
+  // pass_costs[n] is the cost of a pass of the n cheapest points.
+  std::vector<Nanoseconds> pass_costs{start_cost};
   for (const auto& [cost, point] : by_cost) pass_costs.push_back(pass_costs.back() + cost);
 
   // A fifth pass for nearly all points helps more than a ninth for half of them.
   const Nanoseconds shortest = pass_costs[points_.size() - points_.size() / 8];
   const Nanoseconds spare = *budget_ - elapsed - whole_left_ * pass_costs.back();
-  const double left =
-      std::min<double>(most_passes - whole_passes - extra_begun_, std::floor(spare / shortest));
+  // Time that is too short for that still goes to one pass of fewer points, if it is worth a start.
+  const double fitting = std::max(std::floor(spare / shortest), spare > 4 * start_cost ? 1.0 : 0.0);
+  const double left = std::min<double>(most_passes - whole_passes - extra_begun_, fitting);
   const bool middle_is_due = whole_left_ > 1 && extra_begun_ >= left;
   if (left < 1 || middle_is_due) return {};
 
