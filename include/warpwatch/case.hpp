@@ -57,11 +57,12 @@ class Case {
   // For a body that leaves work running on purpose, or that must never be stream-captured.
   void skip_inspection();
 
-  // Warms up, samples the body on the variant's clock, and returns the row's Time.
+  // Warms up, samples the body on the variant's clock, and returns this pass's time.
   Nanoseconds time(const Body& body);
 
   // In place of time(), for times that only the variant can take, such as another process's. There
-  // is no warm-up, and it takes `samples` samples unless --benchmark_min_time is given.
+  // is no warm-up. A row's passes together take at least `samples` samples, unless
+  // --benchmark_min_time is given.
   Nanoseconds time_reported(int samples, const std::function<Nanoseconds()>& take_sample);
 
   // Briefly times another body, such as one stage of the work, for a counter. It runs no reset,
