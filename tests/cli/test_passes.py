@@ -113,6 +113,19 @@ def test_a_main_that_cannot_run_twice_is_measured_in_its_own_process():
     assert "a fresh one cannot be used: it exited with status 9" in result.stderr
 
 
+def test_a_main_that_reads_standard_input_is_measured_with_that_input():
+    result = run(PASS_CASES, "reads", "--benchmark_filter=input", "--benchmark_format=json", input="9")
+    assert result.rows["other/input"]["real_time"] == pytest.approx(9e6)
+    assert "reads standard input" in result.stderr
+    unread = run(PASS_CASES, "--benchmark_filter=input", "--benchmark_format=json", input="9")
+    assert unread.rows["other/input"]["label"] == "host"
+
+
+def test_each_process_runs_the_exit_handlers_that_it_has_set():
+    run(PASS_CASES, "tidies", "--benchmark_filter=input", "--passes=3", env=LOG)
+    assert [text for _, text in log_lines()] == ["tidy"] * 4
+
+
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_its_run(stop):
     command = [PASS_CASES, "--benchmark_filter=counts|hangs", "--benchmark_out=run.json"]

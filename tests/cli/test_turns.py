@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 from itertools import groupby
 from pathlib import Path
 
@@ -10,6 +11,8 @@ import pytest
 
 from processes import eventually, is_alive, log_lines
 from programs import BUILD, CPU_CASES, PASS_CASES, WARPWATCH, run, short
+
+CALL_WITHOUT_DESCRIPTORS = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"
 
 
 @pytest.fixture(autouse=True)
@@ -59,10 +62,36 @@ def test_a_slowdown_is_found_and_the_kept_files_serve_both_tools():
     assert "+0.0500" in stock.stdout
 
 
-def test_a_case_that_fits_only_one_process_alternates_whole_processes():
-    status, cases = diff(PASS_CASES, PASS_CASES, "memory|wait/a/n:1")
+@pytest.mark.parametrize("variant", ["memory", "workspace"])
+def test_a_case_that_fits_only_one_process_alternates_whole_processes(variant):
+    status, cases = diff(PASS_CASES, PASS_CASES, f"{variant}|wait/a/n:1")
     assert (status, [case["verdict"] for case in cases.values()]) == (0, ["same", "same"])
-    assert cases["other/memory"]["note"] == "ran alone, because in turns: no room"
+    assert cases[f"other/{variant}"]["note"] == "ran alone, because in turns: no room"
+
+
+def test_a_rare_crash_is_not_put_down_to_the_other_side():
+    status, cases = diff(PASS_CASES, slower(1), "rare")
+    assert (status, cases["other/rare"]["verdict"]) == (1, "failed")
+
+
+@pytest.mark.parametrize(
+    ("line", "takes_turns"),
+    [
+        (f'sleep 1000 & exec {PASS_CASES} "$@"', True),
+        (f'exec {sys.executable} -c "{CALL_WITHOUT_DESCRIPTORS}" {PASS_CASES} "$@"', False),
+        (f'exec flock gpu.lock {PASS_CASES} "$@"', False),
+        (f'exec {PASS_CASES} only-once "$@"', False),
+    ],
+    ids=["starts a helper", "closes descriptors", "takes a lock", "cannot run twice"],
+)
+def test_a_wrapper_gets_its_verdict_with_or_without_turns(line, takes_turns):
+    status, cases = diff(script("wrapper", line), "wrapper", "wait/a/n:1", "--timeout=1")
+    [case] = cases.values()
+    assert (status, case["verdict"], case["note"] == "") == (0, "same", takes_turns)
+
+
+def test_the_users_flags_come_first():
+    assert diff(PASS_CASES, PASS_CASES, "mode/own", "--flags=own --benchmark_min_time=2x", "--rounds=1")[0] == 0
 
 
 def test_plain_cases_and_repetitions_alternate_whole_processes():

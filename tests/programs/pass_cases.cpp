@@ -50,8 +50,9 @@ void with_busy_thread(Case& c) {
 }
 
 // The lock stands for memory that only one process at a time can have.
+template <class Error>
 void needs_all_memory(Case& c) {
-  if (!take_lock("memory.lock")) throw warpwatch::OutOfMemory("no room");
+  if (!take_lock("memory.lock")) throw Error("no room");
   c.time_reported(3, [] { return 1ms; });
 }
 
@@ -67,6 +68,12 @@ void fails_in_its_third_pass(Case& c) {
   std::ofstream("failing.txt", std::ios::app) << '.';
   if (std::filesystem::file_size("failing.txt") == 3) std::abort();
   c.time([](cudaStream_t) {});
+}
+
+void aborts_once_if_slower(Case& c) {
+  if (std::getenv("SLOWER") != nullptr && std::filesystem::create_directory("aborted"))
+    std::abort();
+  c.time_reported(3, [] { return 1ms; });
 }
 
 void hangs_if_slower(Case& c) {
@@ -88,8 +95,11 @@ int main(int argc, char** argv) {
     argv[1] = argv[0];
     ++argv, --argc;
   }
+  int reported_ms = 1;
   if (mode == "talks") std::cout << "before run()\n";
   if (mode == "only-once" && !take_lock("main.lock")) return 9;
+  if (mode == "reads") std::cin >> reported_ms;
+  if (mode == "tidies") static_cast<void>(std::atexit([] { log("tidy"); }));
   if (mode == "moves") std::filesystem::current_path("inner");
 
   warpwatch::Group("log/wait", "In which order?")
@@ -98,7 +108,10 @@ int main(int argc, char** argv) {
       .cpu_variant("b", logged("b"));
   warpwatch::Group("other", "The rest")
       .cpu_variant("busy", with_busy_thread)
-      .cpu_variant("memory", needs_all_memory)
+      .cpu_variant("memory", needs_all_memory<warpwatch::OutOfMemory>)
+      .cpu_variant("workspace", needs_all_memory<std::runtime_error>)
+      .cpu_variant("rare", aborts_once_if_slower)
+      .cpu_variant("input", [&](Case& c) { c.time_reported(3, [&] { return 1ms * reported_ms; }); })
       .cpu_variant("counts", counts_up)
       .cpu_variant("third", fails_in_its_third_pass)
       .cpu_variant("hangs", hangs_if_slower)

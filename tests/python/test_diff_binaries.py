@@ -17,6 +17,7 @@ from warpwatch.diff.rounds import TimeLeft
 pytestmark = pytest.mark.usefixtures("each_format")
 
 # CASES maps a name to the times of its successive runs, or to a string: "fail", "crash" or "hang".
+# A negative time stands for one on the span clock.
 SCRIPT = """
 import json, os, re, signal, sys, time
 flags = dict(flag.partition("=")[::2] for flag in sys.argv[1:])
@@ -50,9 +51,10 @@ for name in names:
         STATUS = 1
     else:
         real_time = CASES[name][min(sum(name in call for call in earlier), len(CASES[name]) - 1)]
-        results["benchmarks"].append({"name": name, "real_time": real_time, "label": "device"})
+        clock = "device" if real_time > 0 else "span"
+        results["benchmarks"].append({"name": name, "real_time": abs(real_time), "label": clock})
         if FORMAT == "2":
-            facts = {"group": "", "variant": name, "axes": {}, "uses_gpu": True, "clock": "device", "marks": []}
+            facts = {"group": "", "variant": name, "axes": {}, "uses_gpu": True, "clock": clock, "marks": []}
             results["benchmarks"][-1]["warpwatch"] = facts
 context["warpwatch_complete"] = "true"
 with open(output, "w") as file:
@@ -156,6 +158,12 @@ def test_a_crash_fails_the_cases_that_it_took(diff, keeps_rows, first):
     status, cases = diff("--rounds=2")
     assert (status, verdicts(cases)) == (1, {"a": first, "b": "failed"})
     assert "signal 9" in cases["b"]["note"]
+
+
+def test_one_process_on_another_clock_does_not_lose_the_case(diff):
+    binary("old", {"stalled": [1000], "moved": [1000]})
+    binary("new", {"stalled": [-3000, 1000], "moved": [-3000]})
+    assert verdicts(diff()[1]) == {"moved": "missing", "stalled": "same"}
 
 
 def test_a_hung_binary_times_out_as_failed(diff):

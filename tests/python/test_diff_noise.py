@@ -120,6 +120,14 @@ def test_a_shift_too_small_for_any_one_case_fails(diff, warpwatch):
     assert diff(sides=("after.json", "before.json"))[0] == 0
 
 
+def test_a_case_that_ran_apart_does_not_hide_a_shift(diff):
+    generator = random.Random(2)
+    for side, factor in (("before", 1), ("after", 1.06)):
+        write(f"{side}/1.json", noisy_suite(generator, factor))
+        write(f"{side}/2.json", [row_of_passes("g/apart", times(1e4))])
+    assert [shift["note"] for shift in diff(sides=("before", "after"))[2]["shifts"]] == ["geometric mean of 100"]
+
+
 def test_one_far_slower_case_is_no_shift(diff):
     steady = [row_of_passes("g/v", times(1e4, STEADY), {"n": n}) for n in range(9)]
     write("before.json", steady)

@@ -23,7 +23,8 @@ Outcome random_outcome(std::mt19937& random) {
     return any;
   };
   Outcome outcome{Ending::wrong_answer, text(), text()};
-  Reading& reading = outcome.reading.emplace(Reading{summarize({1.0 * random(), 2.0})});
+  Reading& reading =
+      outcome.reading.emplace(Reading{summarize({static_cast<double>(random()), 2.0})});
   for (auto left = random() % 4; left > 0; --left) {
     reading.counters[text()] = 1.0 / (1.0 + static_cast<double>(random()));
     reading.label.marks.insert({text(), text()});

@@ -124,7 +124,9 @@ Outcome Runner::run(const CaseSpec& spec, const PassRequest& request) {
     if (!request.profile) outcome.probes = probe_if_due();
     call_variant(spec, request, outcome);
   } catch (...) {
+    ProbeTimes probes = std::move(outcome.probes);
     outcome = outcome_of_exception();
+    outcome.probes = std::move(probes);
     if (outcome.message.empty()) outcome.message = "it threw an exception with no message";
     if (testbed_) outcome.sticky_error = recover_from_failure().value_or("");
     if (!outcome.sticky_error.empty() && outcome.ending != Ending::unsupported) {

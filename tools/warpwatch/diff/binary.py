@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from socket import socket
 
 from warpwatch.diff.child import Child, wait_for
 from warpwatch.diff.exact_filter import exact_filter
@@ -25,6 +26,13 @@ def is_binary(path: Path) -> bool:
         return file.read(4).startswith((b"\x7fELF", b"#!"))
 
 
+def read_what_is_left(output: Path) -> Results | None:
+    try:
+        return read_results(output if output.exists() else output.with_suffix(".partial.json"))
+    except InputError:
+        return None
+
+
 class Binary:
     def __init__(self, path: Path, flags: Sequence[str], timeout: float) -> None:
         self.path = path
@@ -40,26 +48,28 @@ class Binary:
         self._has_passes = _TURNS_PROTOCOL in lines
         self.can_take_turns = frozenset(lines if self._has_passes else ())
 
+    def has_only(self, names: Sequence[str]) -> bool:
+        """Whether these names of its cases are all of them, and so need no filter."""
+        return len(names) == len(self.names)
+
     def start(
-        self, names: Sequence[str], output: Path, flags: Sequence[str], turns: tuple[str, int] | None = None
+        self, names: Sequence[str], output: Path, flags: Sequence[str], turns: tuple[str, socket] | None = None
     ) -> Child:
         """Only a binary that has passes gets `flags`. `turns` is this side's role and its end of a socket."""
-        command = [str(self.path.absolute())]
+        command = [str(self.path.absolute()), *self._flags]
         if self._has_passes:
-            command += ["--diff-heartbeat", f"--timeout={self._timeout}", *flags]
+            users = {flag.partition("=")[0] for flag in self._flags}
+            ours = ["--diff-heartbeat", f"--timeout={self._timeout}", *flags]
+            command += [flag for flag in ours if flag.partition("=")[0] not in users]
         if turns:
-            command.append("--diff-turns={}:{}".format(*turns))
-        pattern = "." if len(names) == len(self.names) else exact_filter(names)
-        command += [*self._flags, f"--benchmark_filter={pattern}"]
+            command.append(f"--diff-turns={turns[0]}:{turns[1].fileno()}")
+        command.append(f"--benchmark_filter={'.' if self.has_only(names) else exact_filter(names)}")
         command += [f"--benchmark_out={output}", "--benchmark_out_format=json"]
-        return Child(command, self._timeout + _GRACE_SECONDS * self._has_passes, turns[1:] if turns else ())
+        return Child(command, self._timeout + _GRACE_SECONDS * self._has_passes, turns[1] if turns else None)
 
     def results_of(self, child: Child, names: Sequence[str], output: Path) -> tuple[Results, str | None]:
         """If the process crashed or hung, also says how, and the cases that left no result count as failed."""
-        try:
-            results = read_results(output if output.exists() else output.with_suffix(".partial.json"))
-        except InputError:
-            results = None
+        results = read_what_is_left(output)
         if child.status == _BAD_FLAG or (child.status == _NO_GPU and not (results and results.no_turns)):
             raise InputError(f"{self.path}: {child.how_it_ended()}")
         if results is None:

@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from socket import SHUT_RDWR, socket
 from tempfile import TemporaryFile
 from typing import IO, NoReturn, Self
 
@@ -14,10 +15,11 @@ _SECONDS_TO_END = 5
 
 
 class Child:
-    def __init__(self, command: Sequence[str], patience: float, sockets: Sequence[int] = ()) -> None:
-        """It counts as hung once it has printed nothing for `patience` seconds."""
+    def __init__(self, command: Sequence[str], patience: float, link: socket | None = None) -> None:
+        """It counts as hung once it has printed nothing for `patience` seconds. It inherits the socket `link`."""
         self.timed_out = False
         self._patience = patience
+        self._link = link
         self._silence = self._printed = 0.0
         self._stdout, self._stderr = TemporaryFile(), TemporaryFile()  # noqa: SIM115 (closed by __exit__)
         # With this variable set, even listing the cases would empty the file that it names.
@@ -28,7 +30,7 @@ class Child:
             stdout=self._stdout,
             stderr=self._stderr,
             env=environment,
-            pass_fds=sockets,
+            pass_fds=[link.fileno()] if link else [],
             start_new_session=True,  # so that one signal also ends what a wrapper script has started
         )
 
@@ -63,9 +65,13 @@ class Child:
         printed = sum(os.fstat(file.fileno()).st_size for file in (self._stdout, self._stderr))
         self._silence = 0 if printed > self._printed else self._silence + seconds
         self._printed = printed
-        if self._silence > self._patience:
+        if self._silence > self._patience and self.status is None:
             self.timed_out = True
             self._end()
+        if self._link and self.status is not None:
+            # Closing would not tell the other end, if something that the child has started holds the socket too.
+            self._link.shutdown(SHUT_RDWR)
+            self._link = None
 
     def _end(self) -> None:
         """First politely, so that a warpwatch binary ends its own workers and keeps its finished rows."""
@@ -81,9 +87,9 @@ class Child:
 
 def wait_for(*children: Child) -> None:
     """It counts slices, not the time on a clock, so that a spell suspended by Ctrl-Z does not end in a time-out."""
-    while running := [child for child in children if child.status is None]:
+    while any(child.status is None for child in children):
         time.sleep(_SLICE_SECONDS)
-        for child in running:
+        for child in children:
             child.note_waiting(_SLICE_SECONDS)
 
 

@@ -18,7 +18,7 @@ from warpwatch.output import write_files
 from warpwatch.results.filters import add_filter_argument, filter_selects
 from warpwatch.results.model import CLOCKS
 
-_OWN_FLAGS = ("--benchmark_filter", "--benchmark_out", "--benchmark_list_tests", "--timeout", "--diff-")
+_OWN_FLAGS = ("--benchmark_filter", "--benchmark_out", "--benchmark_list_tests", "--diff-")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -153,7 +153,5 @@ def _flags(text: str) -> list[str]:
         raise argparse.ArgumentTypeError(f"{text}: {error}") from error
     for flag in flags:
         if flag.startswith(_OWN_FLAGS):
-            raise argparse.ArgumentTypeError(
-                f"diff sets {flag.partition('=')[0]} itself; use its --filter, --keep or --timeout"
-            )
+            raise argparse.ArgumentTypeError(f"diff sets {flag.partition('=')[0]} itself; use --filter or --keep")
     return flags

@@ -1,7 +1,6 @@
 """The folder that holds the binaries' result files, and the two files in it that stock compare.py reads."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,6 @@ from typing import Any
 from warpwatch.diff.side import Side
 from warpwatch.errors import InputError
 from warpwatch.output import write_files
-from warpwatch.results.json_file import read_json
-from warpwatch.results.model import Row
 
 
 def prepare_folder(folder: Path, titles: Collection[str]) -> None:
@@ -31,22 +28,12 @@ def write_merged(folder: Path, sides: Mapping[str, Side]) -> None:
 
 
 def _merged(side: Side) -> dict[str, Any]:
-    """Plain Google Benchmark JSON, in which each run is a repetition. compare.py would take a failed row for a gain."""
-    context: dict[str, Any] = {}
-    by_name: dict[str, list[Row]] = defaultdict(list)
-    for file in side.files:
-        if not file.cases:
-            continue
-        document = read_json(file.path)
-        context = context or {
-            key: value for key, value in document.get("context", {}).items() if not key.startswith("warpwatch_")
-        }
-        for row in document["benchmarks"]:
-            if row["name"] in file.cases and row["name"] not in side.failed:
-                by_name[row["name"]].append({key: value for key, value in row.items() if key != "warpwatch"})
+    """Plain Google Benchmark JSON, in which each run is a repetition."""
     rows = [
-        row | {"repetitions": len(repetitions), "repetition_index": index}
-        for repetitions in by_name.values()
-        for index, row in enumerate(repetitions)
+        {"name": name, "run_name": name, "run_type": "iteration", "repetitions": len(runs), "repetition_index": index}
+        | {"real_time": case.time_ns, "cpu_time": case.cpu_ns or case.time_ns, "time_unit": "ns"}
+        for name, runs in side.cases.items()
+        if name not in side.failed
+        for index, case in enumerate(runs.values())
     ]
-    return {"context": context, "benchmarks": rows}
+    return {"context": {"executable": str(side.path)}, "benchmarks": rows}

@@ -65,10 +65,18 @@ def run_rounds(
             pending = {
                 case.name for case in comparison.cases if needs_more(case, _processes(case, contenders), time_left)
             }
+            if number < _PROCESSES_FOR_ANY_VERDICT:
+                pending |= _moved_clock(comparison, contenders)
             is_late = time_left is not TimeLeft.ENOUGH and number >= _PROCESSES_FOR_ANY_VERDICT
             if not pending or (is_late and len(pending) > _MANY_CASES and not comparison.passed):
                 break
     return comparison
+
+
+def _moved_clock(comparison: Comparison, contenders: Sequence[Contender]) -> set[str]:
+    """A stall of the host can push one process off the device clock, so these cases get another try."""
+    missing = (case.name for case in comparison.cases if case.verdict is Verdict.MISSING)
+    return {name for name in missing if all(name in each.side.cases for each in contenders)}
 
 
 def _time_left(round_began: float, now: float, limit: float) -> TimeLeft:

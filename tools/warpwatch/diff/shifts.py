@@ -20,21 +20,28 @@ def find_shifts(cases: Sequence[Compared], estimator: Estimator, looks: int) -> 
     """The clocks, and the groups on each clock, that are slower or faster as a whole."""
     sets = dict(_sets_of(cases))
     shifts = []
-    for title, members in sets.items():
+    for title, candidates in sets.items():
+        members = _measured_together(candidates)
         before, after = mean_series([case.before for case in members]), mean_series([case.after for case in members])
-        if not (before.log_times and after.log_times):
-            continue
         clock = members[0].clock
         change = estimator.estimate(before, after, clock or "host").change
         verdict = judge(change, len(sets) * looks)
         # A few cases that have changed a lot move the mean too, but are no evidence about the others.
         ratios = (case.estimate.change.ratio ** (1 if change.ratio > 1 else -1) for case in members)
-        is_broad = sum(ratio > 1 + change.threshold for ratio in ratios) > len(members) / 2
+        is_broad = sum(ratio > 1 + change.threshold for ratio in ratios) > len(candidates) / 2
         if is_broad and verdict in (Verdict.SLOWER, Verdict.FASTER):
             note = f"geometric mean of {len(members)}"
             names = frozenset(case.name for case in members)
             shifts.append(Shift(CaseVerdict(title, verdict, note, clock, change), names))
     return shifts
+
+
+def _measured_together(cases: Sequence[Compared]) -> list[Compared]:
+    """The most cases that share their first process on each side. One that had to run alone does not."""
+    by_processes = defaultdict(list)
+    for case in cases:
+        by_processes[next(iter(case.before.log_times)), next(iter(case.after.log_times))].append(case)
+    return max(by_processes.values(), key=len)
 
 
 def _sets_of(cases: Sequence[Compared]) -> Iterator[tuple[str, list[Compared]]]:

@@ -14,15 +14,18 @@ namespace warpwatch::harness {
 
 class Baton {
  public:
-  // Returns once this side holds it. Exactly one side `leads`.
-  Baton(Descriptor socket, bool leads) : other_(std::move(socket)) {
-    if (leads) {
-      other_.send(terms_);
-    } else {
-      terms_ = other_.receive<Terms>().value_or(terms_);
-      take();
-    }
+  // Returns once this side holds it. Exactly one side `leads`. Throws TimedOut if the other is not
+  // there within `patience`, as when it waits for a lock that this one holds.
+  Baton(Descriptor socket, bool leads, Nanoseconds patience) : other_(std::move(socket)) {
+    other_.send(terms_);
+    const std::optional<Terms> others = other_.receive<Terms>(patience);
+    if (leads) return;
+    terms_ = others.value_or(terms_);
+    take();
   }
+  Baton(const Baton&) = delete;
+  Baton& operator=(const Baton&) = delete;
+  ~Baton() { other_.stop_sending(); }
 
   // The same on both sides, and on no others.
   [[nodiscard]] std::uint64_t pair() const { return terms_.pair; }

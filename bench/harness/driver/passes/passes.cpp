@@ -24,13 +24,6 @@ Briefing briefing_for(const Options& options, const Selection& selection) {
   return briefing;
 }
 
-// A lack of memory shows in many ways, such as a library's error or an exit, but mostly during
-// set-up. If the other program was not the cause, the case will fail alone too.
-bool may_be_crowded_out(Ending ending, bool has_sampled) {
-  if (ending == Ending::wrong_answer || ending == Ending::timed_out) return false;
-  return ending == Ending::out_of_memory || !has_sampled;
-}
-
 void fail(CaseHistory& history, const std::string& message) {
   history.failure = message;
   notice(formatted("FAILED {}: {}", history.spec->row_name(), message));
@@ -62,9 +55,18 @@ void Passes::end_step() {
   if (baton_) venue_.while_still([&] { baton_->end_step(); });
 }
 
+void Passes::meet_other_side() {
+  const Nanoseconds patience = std::min<Nanoseconds>(options_.timeout, std::chrono::seconds(30));
+  try {
+    baton_.emplace(Descriptor(options_.turns->socket), options_.turns->leads, patience);
+  } catch (const TimedOut&) {
+    throw RunStopped("the other program did not come to take turns");
+  }
+  record_.pair = baton_->pair();
+}
+
 void Passes::open() {
-  if (options_.turns) baton_.emplace(Descriptor(options_.turns->socket), options_.turns->leads);
-  if (baton_) record_.pair = baton_->pair();
+  if (options_.turns) meet_other_side();
   const Stopwatch stopwatch;
   const Opening& opening = venue_.open();
   elapsed_ = stopwatch.elapsed();
@@ -118,6 +120,35 @@ void Passes::take_next_visit() {
   end_step();
 }
 
+Passes::Attempt Passes::attempt(std::size_t case_index) {
+  const Opening& opening = venue_.open();
+  if (record_.machine && !opening.machine) throw RunStopped(opening.why_no_gpu);
+  PassRequest request = layout_->request_for(static_cast<int>(record_.passes.size()) - 1);
+  request.profile = options_.profile;
+  request.record_timeline =
+      !options_.destinations.timeline_file.empty() && progress_[case_index].readings.empty();
+  const OnCore on_core(shared_core());
+  int turns = 0;
+  Outcome outcome = venue_.run({case_index, request, shared_core()}, [&] {
+    ++turns;
+    baton_->hand_over();
+  });
+  for (const auto& [name, time_ns] : outcome.probes) {
+    record_.passes.back().probes_ns[name].push_back(time_ns);
+  }
+  return {std::move(outcome), turns > 1};
+}
+
+// A lack of memory shows in many ways, such as a library's error or an abort. Unlike a rare fault
+// of the case's own, it comes during set-up, and comes again. The case must then prove itself
+// alone.
+bool Passes::is_crowded_out(std::size_t case_index, const Attempt& failed) {
+  const Ending ending = failed.outcome.ending;
+  if (ending == Ending::out_of_memory || ending == Ending::unsupported) return true;
+  return ending == Ending::failed && !failed.has_sampled &&
+         attempt(case_index).outcome.ending == Ending::failed;
+}
+
 void Passes::visit(std::size_t case_index) {
   CaseProgress& progress = progress_[case_index];
   CaseHistory& history = *progress.history;
@@ -125,43 +156,26 @@ void Passes::visit(std::size_t case_index) {
     (baton_ ? history.no_turns : history.unsupported) = record_.why_no_gpu;
     return conclude(progress);
   }
-  const Opening& opening = venue_.open();
-  if (record_.machine && !opening.machine) throw RunStopped(opening.why_no_gpu);
+  Attempt first = attempt(case_index);
+  if (first.outcome.ending == Ending::ran) return keep(std::move(first.outcome), progress);
 
-  PassRequest request = layout_->request_for(static_cast<int>(record_.passes.size()) - 1);
-  request.profile = options_.profile;
-  request.record_timeline =
-      !options_.destinations.timeline_file.empty() && progress.readings.empty();
-  const OnCore on_core(shared_core());
-  int turns = 0;
-  Outcome outcome = venue_.run({case_index, request, shared_core()}, [&] {
-    ++turns;
-    baton_->hand_over();
-  });
-  note(std::move(outcome), turns > 1, progress);
-}
-
-void Passes::note(Outcome outcome, bool has_sampled, CaseProgress& progress) {
-  CaseHistory& history = *progress.history;
-  for (const auto& [name, time_ns] : outcome.probes) {
-    record_.passes.back().probes_ns[name].push_back(time_ns);
-  }
-  if (outcome.ending == Ending::ran) {
-    if (options_.profile) return notice("ran once in the NVTX range " + history.spec->name);
-    progress.readings[static_cast<int>(record_.passes.size()) - 1] = std::move(*outcome.reading);
-    if (outcome.timeline) progress.timeline = std::move(outcome.timeline);
-    return;
-  }
-  if (baton_ && may_be_crowded_out(outcome.ending, has_sampled)) {
-    history.no_turns = outcome.message;
-  } else if (outcome.ending == Ending::unsupported) {
-    history.unsupported = outcome.message;
-    notice(formatted("unsupported {}: {}", history.spec->row_name(), outcome.message));
+  const std::string& message = first.outcome.message;
+  if (baton_ && is_crowded_out(case_index, first)) {
+    history.no_turns = message;
+  } else if (first.outcome.ending == Ending::unsupported) {
+    history.unsupported = message;
+    notice(formatted("unsupported {}: {}", history.spec->row_name(), message));
   } else {
-    fail(history, outcome.message);
+    fail(history, message);
   }
   progress.readings.clear();
   conclude(progress);
+}
+
+void Passes::keep(Outcome outcome, CaseProgress& progress) const {
+  if (options_.profile) return notice("ran once in the NVTX range " + progress.history->spec->name);
+  progress.readings[static_cast<int>(record_.passes.size()) - 1] = std::move(*outcome.reading);
+  if (outcome.timeline) progress.timeline = std::move(outcome.timeline);
 }
 
 void Passes::conclude(CaseProgress& progress) {
@@ -200,8 +214,8 @@ void Passes::until_stopped(const std::function<void()>& work) {
   }
   const bool is_over = plan_ && plan_->is_last() && visits_left_.empty();
   if (!is_over && record_.why_stopped.empty()) return;
-  venue_.close();
   baton_.reset();
+  venue_.close();
 }
 
 const CaseHistory& Passes::finish(const CaseSpec& spec) {

@@ -31,13 +31,21 @@ class Passes {
     bool is_finished = false;
   };
 
+  struct Attempt {
+    Outcome outcome;
+    bool has_sampled;  // known only in turns
+  };
+
   [[nodiscard]] std::optional<int> shared_core() const;
   void end_step();
+  void meet_other_side();
   void open();
   void begin_pass();
   void take_next_visit();
   void visit(std::size_t case_index);
-  void note(Outcome outcome, bool has_sampled, CaseProgress& progress);
+  Attempt attempt(std::size_t case_index);
+  bool is_crowded_out(std::size_t case_index, const Attempt& failed);
+  void keep(Outcome outcome, CaseProgress& progress) const;
   void conclude(CaseProgress& progress);
   void stop(const std::string& why);
   void until_stopped(const std::function<void()>& work);

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <iostream>
 
 #include "driver/passes/messages.hpp"
+#include "driver/processes/fresh_process.hpp"
 #include "driver/processes/on_core.hpp"
 
 namespace warpwatch::harness {
@@ -17,7 +17,7 @@ template <class Message>
 Message expect(Channel& parent, std::optional<int> core = {}) {
   const OnCore on_core(core);
   std::optional<Message> message = parent.receive<Message>();
-  if (!message) std::_Exit(EXIT_SUCCESS);
+  if (!message) leave_fresh_process();
   return std::move(*message);
 }
 
@@ -56,10 +56,11 @@ void serve(Channel& parent) {
   const auto briefing = expect<Briefing>(parent);
   std::vector<CaseSpec> cases;
   try {
+    require_same_input_as_parent();
     cases = find_cases(briefing);
   } catch (const std::exception& error) {
     parent.send(Greeting{error.what(), {}});
-    std::_Exit(EXIT_FAILURE);
+    leave_fresh_process();
   }
   Job job;
   Runner runner(briefing.gpu, hooks_to(parent, briefing.timeout, job));
@@ -67,7 +68,7 @@ void serve(Channel& parent) {
   while (true) {
     job = expect<Job>(parent, job.core);
     const Report report{Report::Kind::done, runner.run(cases.at(job.case_index), job.request)};
-    // The parent ends this process without warning, so what the variant printed goes out now.
+    // The next case may end this process, so what the variant printed goes out now.
     std::cout.flush();
     static_cast<void>(std::fflush(nullptr));
     parent.send(report);

@@ -19,6 +19,16 @@ Worker::Worker(const Briefing& briefing) : timeout_(briefing.timeout) {
   opening_ = greeting->opening;
 }
 
+Worker::~Worker() {
+  if (!is_usable_) return;
+  process_.channel().stop_sending();
+  try {
+    process_.channel().receive<Report>(std::chrono::seconds(5));
+  } catch (...) {
+    return;  // it is too slow, or the run was interrupted: it is killed
+  }
+}
+
 Outcome Worker::await_outcome(const std::function<void()>& between_turns) {
   while (auto report = process_.channel().receive<Report>(timeout_)) {
     if (report->outcome) {

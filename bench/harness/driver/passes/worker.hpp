@@ -13,6 +13,11 @@ class Worker {
  public:
   // Returns once it has opened the GPU, or has failed to. Throws if it cannot run the cases at all.
   explicit Worker(const Briefing& briefing);
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+
+  // An idle worker gets a moment to exit by itself, so that the program can clean up.
+  ~Worker();
 
   [[nodiscard]] const Opening& opening() const { return opening_; }
 

@@ -32,6 +32,8 @@ std::pair<Descriptor, Descriptor> make_socket_pair() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
+void Channel::stop_sending() const { shutdown(socket_.number(), SHUT_WR); }
+
 void Channel::send_bytes(const std::string& bytes) {
   std::string frame;
   wire::write(frame, bytes.size());

@@ -41,6 +41,9 @@ class Channel {
     send_bytes(bytes);
   }
 
+  // The other end then finds this one gone, even if some other process has inherited the socket.
+  void stop_sending() const;
+
   // Empty once the other end is gone. Throws TimedOut, or Interrupted.
   template <class Message>
   std::optional<Message> receive(Nanoseconds timeout = Nanoseconds::max()) {

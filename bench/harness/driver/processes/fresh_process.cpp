@@ -2,10 +2,13 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -32,6 +35,7 @@ struct Start {
       std::istringstream numbers(descriptors);
       numbers >> channel >> standard_output;
       unsetenv(parent_variable);  // a program that main() starts has not been started by us
+      for (const int ours : {channel, standard_output}) fcntl(ours, F_SETFD, FD_CLOEXEC);
       prctl(PR_SET_PDEATHSIG, SIGKILL);
     }
     std::ifstream file("/proc/self/cmdline");
@@ -60,9 +64,26 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
+// Standard input cannot be read twice. A fresh process gets one byte in its place, which shows
+// whether its main() has tried. Only if there was nothing to read anyway does it get the same
+// nothing.
+Descriptor stand_in_for_input() {
+  std::error_code closed;
+  if (std::filesystem::read_symlink("/proc/self/fd/0", closed) == "/dev/null") {
+    return Descriptor(open("/dev/null", O_RDONLY));
+  }
+  std::array<int, 2> ends{};
+  require_success(pipe(ends.data()) == 0 ? 0 : errno);
+  Descriptor reading(ends[0]);
+  const Descriptor writing(ends[1]);
+  require_success(write(writing.number(), "\n", 1) == 1 ? 0 : errno);
+  return reading;
+}
+
 // What main() prints before run() has been printed once already, so that goes to /dev/null.
 pid_t spawn(const Descriptor& channel) {
   const Descriptor output(dup(STDOUT_FILENO));
+  const Descriptor input = stand_in_for_input();
   posix_spawn_file_actions_t files;
   require_success(posix_spawn_file_actions_init(&files));
   const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> owner(
@@ -70,9 +91,9 @@ pid_t spawn(const Descriptor& channel) {
   for (const int kept : {channel.number(), output.number()}) {
     require_success(posix_spawn_file_actions_adddup2(&files, kept, kept));
   }
-  for (const int silenced : {STDIN_FILENO, STDOUT_FILENO}) {
-    require_success(posix_spawn_file_actions_addopen(&files, silenced, "/dev/null", O_RDWR, 0));
-  }
+  require_success(posix_spawn_file_actions_adddup2(&files, input.number(), STDIN_FILENO));
+  require_success(
+      posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0));
   require_success(posix_spawn_file_actions_addchdir_np(&files, start.folder.c_str()));
 
   // A session of its own: signals then reach what it starts in turn, and Ctrl-C reaches only us.
@@ -126,6 +147,25 @@ std::optional<Channel> channel_to_parent() {
   const Descriptor output(start.standard_output);
   dup2(output.number(), STDOUT_FILENO);
   return Channel(Descriptor(start.channel));
+}
+
+void require_same_input_as_parent() {
+  struct stat input {};
+  const bool is_stand_in = fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode);
+  if (int unread = 0; is_stand_in && ioctl(STDIN_FILENO, FIONREAD, &unread) == 0 && unread == 0) {
+    throw std::runtime_error("its main() reads standard input");
+  }
+  for (const std::string& argument : start.arguments) {
+    if (!argument.starts_with("--benchmark_out") &&
+        argument.find("/dev/fd/") != std::string::npos) {
+      throw std::runtime_error(argument + " may be a pipe, which can be read only once");
+    }
+  }
+}
+
+void leave_fresh_process() {
+  dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+  std::exit(EXIT_SUCCESS);
 }
 
 }  // namespace warpwatch::harness

@@ -38,4 +38,10 @@ class FreshProcess {
 // In a fresh process, the channel to the one that started it. Call it once.
 std::optional<Channel> channel_to_parent();
 
+// In a fresh process. Throws if main() has read input that only the first process could get.
+void require_same_input_as_parent();
+
+// Runs the program's static destructors and exit handlers. What they print is dropped.
+[[noreturn]] void leave_fresh_process();
+
 }  // namespace warpwatch::harness
