@@ -68,7 +68,9 @@ def _footer(chart: Chart, overlay: Overlay) -> Iterator[str]:
         yield f"{file.label}: {file.machine}" if needs_label else file.machine
     points = [point for panel in chart.panels if not isinstance(panel, Timeline) for point in panel.points]
     marks = joined(*dict.fromkeys(mark.name for mark in marks_of(points)))
-    whiskers = "Whiskers: 95% interval or range of repetitions." if any(p.low < p.high for p in points) else ""
+    whiskers = (
+        "Whiskers: 95% interval, or range of repetitions or passes." if any(p.low < p.high for p in points) else ""
+    )
     yield joined(whiskers, marks and f"Hollow: marked {marks}.", by=" ")
 
 
