@@ -174,10 +174,11 @@ def test_a_hung_binary_times_out_as_failed(diff):
     assert cases["a"]["note"].startswith("timed out")
 
 
-def test_with_little_time_left_only_cases_that_look_slower_go_on(diff, monkeypatch):
-    monkeypatch.setattr("warpwatch.diff.rounds._time_left", lambda *_: TimeLeft.LITTLE)
+@pytest.mark.parametrize("time_left", [TimeLeft.LITTLE, TimeLeft.NONE])
+def test_with_little_time_left_only_cases_that_look_slower_go_on(diff, monkeypatch, time_left):
+    monkeypatch.setattr("warpwatch.diff.rounds._time_left", lambda *_: time_left)
     binary("old", {"shaky": [1000], "suspect": [1000]})
-    binary("new", {"shaky": [950, 1050, 1000], "suspect": [1000, 1200, 1100]})
+    binary("new", {"shaky": [950, 1050, 1000], "suspect": [1040, 1160, 1100]})
     _, cases = diff()
     assert verdicts(cases) == {"suspect": "slower", "shaky": "unsure"}
     assert cases["shaky"]["after_processes"] == 3

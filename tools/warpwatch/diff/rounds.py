@@ -41,9 +41,12 @@ def needs_more(case: CaseVerdict, processes: int, time_left: TimeLeft) -> bool:
         return True
     if case.verdict in (Verdict.SLOWER, Verdict.FASTER):
         return processes < _PROCESSES_FOR_A_CHANGE
-    if case.verdict is not Verdict.UNSURE or time_left is TimeLeft.NONE:
+    if case.verdict is not Verdict.UNSURE:
         return False
-    return time_left is TimeLeft.ENOUGH or case.change.ratio > 1 + case.change.threshold
+    looks_slower = case.change.ratio > 1 + case.change.threshold
+    if time_left is TimeLeft.NONE:  # as it soon is for a case with a long set-up
+        return looks_slower and processes < _PROCESSES_FOR_A_CHANGE
+    return looks_slower or time_left is TimeLeft.ENOUGH
 
 
 def run_rounds(
