@@ -133,7 +133,7 @@ def test_blocking_launches_move_to_span():
 
 def test_a_kernel_of_five_seconds_is_timed():
     (row,) = measure(GPU_CASES, "alone/long", "--passes=1").rows.values()
-    assert row["warpwatch"]["clock"] == "device"
+    assert row["label"] == "device, one process"
     assert row["real_time"] == pytest.approx(5e9, rel=1e-3)
 
 

@@ -78,7 +78,7 @@ def test_kernels_read_the_same_once_the_device_runtime_is_loaded():
     alone = measure(SUITE, kernel).rows[kernel]["real_time"]
     mixed = ["--benchmark_repetitions=6", "--benchmark_enable_random_interleaving=true", "--in-process"]
     rows = measure(SUITE, f"{kernel}|device_tail|device_launch|graph_loop", *mixed, *axes(n=8192, launches=10)).rows
-    assert rows[kernel + "_median"]["real_time"] == pytest.approx(alone, abs=200)
+    assert rows[kernel + "_median"]["real_time"] == pytest.approx(alone, abs=100)
 
 
 def test_the_timeline_has_each_stage_in_order_on_each_stream(tmp_path):
