@@ -16,13 +16,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtr
 
+from warpwatch.analysis.change import SIGMA_PER_MAD
+
 Floats = NDArray[np.float64]
 
 LEAST_VALUES = 6  # to judge a series at all
 LEAST_CHANGE = 0.01
 _LASTING = 3  # a level that fewer values hold cannot be told from outliers
 _LEAST_SCATTER = 2e-4  # times come in ticks, so they can agree exactly
-_SIGMA_PER_MAD = 1.4826
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ def _squares(values: Floats) -> float:
 
 def _deviation(values: Floats) -> float:
     """A standard deviation that a few large values do not raise."""
-    return _SIGMA_PER_MAD * float(np.median(np.abs(values - np.median(values))))
+    return SIGMA_PER_MAD * float(np.median(np.abs(values - np.median(values))))
 
 
 def _running_median(logs: Floats) -> tuple[Floats, NDArray[np.bool_]]:

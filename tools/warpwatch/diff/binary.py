@@ -67,9 +67,10 @@ class Binary:
         command += [f"--benchmark_out={output}", "--benchmark_out_format=json"]
         return Child(command, self._timeout + _GRACE_SECONDS * self._has_passes, turns[1] if turns else None)
 
-    def results_of(self, child: Child, names: Sequence[str], output: Path) -> tuple[Results, str | None]:
-        """If the process crashed or hung, also says how, and the cases that left no result count as failed."""
-        results = read_what_is_left(output)
+    def results_of(
+        self, child: Child, names: Sequence[str], output: Path, results: Results | None
+    ) -> tuple[Results, str | None]:
+        """`results` is what the process left. If it crashed or hung, this says how, and fails the cases it lost."""
         if child.status == _BAD_FLAG or (child.status == _NO_GPU and not (results and results.no_turns)):
             raise InputError(f"{self.path}: {child.how_it_ended()}")
         if results is None:

@@ -11,6 +11,7 @@ from warpwatch.diff.child import Child, wait_for
 from warpwatch.diff.exact_filter import batches
 from warpwatch.diff.side import Side
 from warpwatch.errors import InputError
+from warpwatch.results.model import Results
 
 _LONG_SAMPLING = "--benchmark_min_time=0.04s"
 
@@ -36,8 +37,8 @@ class Contender:
             if name in wanted and name not in side.failed and name not in side.untimed
         ]
 
-    def collect(self, child: Child, names: Sequence[str]) -> None:
-        results, crash = self.binary.results_of(child, names, self.next_file)
+    def collect(self, child: Child, names: Sequence[str], left: Results | None) -> None:
+        results, crash = self.binary.results_of(child, names, self.next_file, left)
         if crash and self.is_baseline:
             raise InputError(f"{self.side.path}: there is no baseline to compare with: {crash}")
         self.side.add(results)
@@ -46,7 +47,7 @@ class Contender:
         """A program that did not get as far as its first case may only be unable to run beside another."""
         left = read_what_is_left(self.next_file)
         if left and (left.cases or left.failed or left.no_turns):
-            self.collect(child, names)
+            self.collect(child, names, left)
             return
         self.side.no_turns |= dict.fromkeys(names, child.how_it_ended())
         for file in self.folder.glob(f"{self.next_file.stem}.*"):
@@ -64,7 +65,7 @@ def run_round(contenders: Sequence[Contender], wanted: Container[str], long_turn
             # Against stored runs, the binary measures as it did for them. Two binaries alternate as often as they can.
             with each.binary.start(batch, each.next_file, ["--passes=1"] * (len(contenders) == 2)) as child:
                 wait_for(child)
-                each.collect(child, batch)
+                each.collect(child, batch, read_what_is_left(each.next_file))
 
 
 def _able_to_take_turns(contenders: Sequence[Contender], wanted: Container[str]) -> frozenset[str]:

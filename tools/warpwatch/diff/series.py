@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from warpwatch.analysis.change import DRIFT_SHARE, Sample
+from warpwatch.analysis.change import DRIFT_SHARE, SIGMA_PER_MAD, Sample
 from warpwatch.results.model import ONE_PROCESS, Case, Results
 
 _SIGMAS_IN_95_PERCENT = 1.96
-_SIGMA_PER_MAD = 1.4826
 _MEDIAN_ERROR_FACTOR = math.sqrt(math.pi / 2)
 # From this many files on, the files are the observations, so that what differs between whole runs is measured too.
 _ENOUGH_FILES = 3
@@ -74,6 +73,6 @@ def _inner_error(case: Case) -> float:
     """From the scatter of the repetitions or the stated uncertainty, whichever is more."""
     logs = [math.log(time) for time in case.times_ns]
     centre = median(logs)
-    scatter = median(abs(log - centre) for log in logs) * _SIGMA_PER_MAD * _MEDIAN_ERROR_FACTOR
+    scatter = median(abs(log - centre) for log in logs) * SIGMA_PER_MAD * _MEDIAN_ERROR_FACTOR
     stated = (case.uncertainty_ns or 0) / _SIGMAS_IN_95_PERCENT / math.exp(centre)
     return max(scatter, stated) / math.sqrt(len(logs))

@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from warpwatch.analysis.points import split_by_axes
 from warpwatch.analysis.sweeps import Sweep
 from warpwatch.charts.generic import scale_of
 from warpwatch.results.labels import LabelledFile
-from warpwatch.results.model import Case, Results
+from warpwatch.results.model import Case, Results, positive_number
 from warpwatch.results.names import stem_of
 from warpwatch.text import counted, joined
 from warpwatch.units import format_bandwidth, format_bytes, format_count, format_number, format_time
@@ -86,7 +85,7 @@ def context_title(key: str) -> str:
 
 def context_text(key: str, value: str) -> str:
     format_value = _MACHINE[key][1] if key in _MACHINE else None
-    number = format_value and Results(Path(), {key: value}).number(key)
+    number = positive_number(value)
     return format_value(number) if format_value and number else value
 
 

@@ -116,9 +116,13 @@ class Results:
         return self.context.get("warpwatch_optimized") == "false"
 
     def number(self, key: str) -> float | None:
-        """A context value, if it is a positive number."""
-        try:
-            value = finite_number(float(self.context.get(key, "")))
-        except ValueError:
-            return None
-        return value if value and value > 0 else None
+        return positive_number(self.context.get(key, ""))
+
+
+def positive_number(text: str) -> float | None:
+    """A context value, if it is a positive number."""
+    try:
+        value = finite_number(float(text))
+    except ValueError:
+        return None
+    return value if value and value > 0 else None
