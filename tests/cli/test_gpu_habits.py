@@ -37,7 +37,7 @@ def test_slow_calls_count_however_they_come(habits, body, clock):
     assert row["real_time"] == pytest.approx(row["p50_ns"] + 10_000, rel=0.1)
 
 
-@pytest.mark.parametrize("body", ["in_place", "in_place_on_span", "in_place_waiting"])
+@pytest.mark.parametrize("body", ["in_place", "in_place_on_span", "in_place_waiting", "in_place_between_stalls"])
 def test_a_first_call_that_does_the_work_for_all_fails(habits, body):
     assert "reset()" in habits.named("failed")[f"first/call/{body}"]
 

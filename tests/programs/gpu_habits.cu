@@ -75,6 +75,19 @@ void solves(Case& c) {
   });
 }
 
+// As on a busy machine, the host stops for a moment twenty times a second.
+void solves_between_stalls(Case& c) {
+  const DeviceArray<int> state(1);
+  Stopwatch since_stall;
+  c.time([&](cudaStream_t stream) {
+    converge<<<1, 1, 0, stream>>>(state);
+    wait_for(stream);
+    if (since_stall.elapsed() < 50ms) return;
+    busy_wait(200us);
+    since_stall = {};
+  });
+}
+
 __global__ void add_one(float* out, const float* in) {
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   out[i] = in[i] + 1;
@@ -108,6 +121,7 @@ WARPWATCH("first/call", "A first call that differs")
     .variant("in_place", solves<false, false>)
     .variant("in_place_on_span", solves<false, false>, Clock::span)
     .variant("in_place_waiting", solves<false, true>)
+    .variant("in_place_between_stalls", solves_between_stalls)
     .variant("with_reset", solves<true, false>)
     .variant("graph", launches_a_long_graph)
     .variant("managed", on_managed_memory)

@@ -99,7 +99,9 @@ std::optional<FirstAndLater> compare_on_gpu(Testbed& testbed, Sampler& sampler, 
   // If only the first call waited, the host's start-up may be part of its time. And managed memory
   // moves to the GPU in the first call.
   if ((first.timed_out && !cold.timed_out) || holds_managed_memory()) return {};
-  if (recurs(first.elapsed, place, call)) return {};
+  // A body that waits would sit out the gate each time, and so meet far more stalls of the host.
+  const Call ungated_call = [&] { return sampler.span(Sampler::warm).elapsed; };
+  if (recurs(first.elapsed, place, cold.timed_out ? ungated_call : call)) return {};
   return FirstAndLater{first.elapsed, cold.elapsed};
 }
 
