@@ -25,6 +25,9 @@ constexpr Nanoseconds longest_patience = 60ms;
 
 constexpr Nanoseconds budget_with_slow_calls = 250ms;
 
+// Each turn looks at no more than these, or a long series would take quadratic time.
+constexpr std::size_t recent_samples = 1000;
+
 // Long samples average over their own noise, and many of them would keep the user waiting.
 std::size_t min_samples(Nanoseconds elapsed, Share share) {
   if (share == Share::in_turns) return elapsed >= 30ms ? 1 : 3;
@@ -81,6 +84,7 @@ bool ColdSamples::drops(Nanoseconds sample) {
 void Series::add(double sample_ns) {
   samples_.push_back(sample_ns);
   total_ += Nanoseconds(sample_ns);
+  slowest_ns_ = std::max(slowest_ns_, sample_ns);
   note_other_call(Nanoseconds(sample_ns));
 }
 
@@ -89,10 +93,9 @@ void Series::add(double sample_ns) {
 void Series::add_cold_call(Nanoseconds time) {
   note_other_call(time);
   if (samples_.empty() || rule_.request.count) return;
-  const double usual = median(samples_);
-  const double slowest = std::ranges::max(samples_);
-  if (Nanoseconds(slowest - 1.5 * usual) < 100us && Nanoseconds(usual) < 2 * quickest_) return;
-  const bool is_slow = 2 * time.count() > slowest;
+  const double usual = median(samples().last(std::min(samples_.size(), recent_samples)));
+  if (Nanoseconds(slowest_ns_ - 1.5 * usual) < 100us && Nanoseconds(usual) < 2 * quickest_) return;
+  const bool is_slow = 2 * time.count() > slowest_ns_;
   add(is_slow ? time.count() : std::min(time.count(), usual));
 }
 

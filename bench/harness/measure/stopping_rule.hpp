@@ -109,6 +109,7 @@ class Series {
   std::vector<double> samples_;
   Nanoseconds total_{};
   Nanoseconds quickest_ = Nanoseconds::max();
+  double slowest_ns_ = 0;
   std::optional<std::size_t> last_lost_call_;
   std::size_t next_look_ = 0;
   bool has_looked_past_budget_ = false;
