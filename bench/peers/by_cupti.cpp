@@ -62,7 +62,6 @@ void print_records(const std::vector<std::string>& write_shares) {
   constexpr std::size_t samples = 200;
   const Gpu gpu = harness::select_gpu(0);
   harness::L2Flush flush(gpu);
-  const DeviceArray<char> filler(gpu.l2_bytes);
   const Stream stream;
   check_cupti(cuptiActivityRegisterCallbacks(give_buffer, read_buffer));
   check_cupti(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
@@ -70,6 +69,8 @@ void print_records(const std::vector<std::string>& write_shares) {
   for (const TimedKernel& timed : timed_kernels()) {
     const double write_share = std::stod(write_shares.at(index++));
     const Body body = timed.allocate();
+    // After the arrays, since a cold time depends a little on where they lie.
+    const DeviceArray<char> filler(gpu.l2_bytes);
     body(stream);
     WARPWATCH_CHECK(cudaDeviceSynchronize());
     for (const std::string_view l2 : {"warm", "memset", "matched"}) {

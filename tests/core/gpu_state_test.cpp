@@ -21,6 +21,11 @@ TEST(MatchingWriteShare, IsTheBodysOwnProportion) {
   EXPECT_GT(matching_write_share(alone, 42.8, 42.8), 0.8);         // writes
 }
 
+// A copy that replaces a fifth of L2 leaves it as a flush with half writes does.
+TEST(MatchingWriteShare, IsNotLoweredForASmallBody) {
+  EXPECT_NEAR(matching_write_share(alone, 33.3 + 8.0 / 5, 41.3), 0.5, 0.06);
+}
+
 TEST(MatchingWriteShare, IsAShareWhateverTheTimes) {
   std::mt19937 random(1);
   const auto any = [&] { return static_cast<double>(30 + random() % 8); };

@@ -155,6 +155,12 @@ def test_the_change_of_flush_is_no_change_of_code(diff, cold, writes, ratio, ver
     check_both_ways(diff, steady(3e4, axes={"cold": cold}), new, verdict)
 
 
+@pytest.mark.parametrize(("time", "verdict"), [(1800, "unsure"), (2150, "unsure"), (1500, "faster"), (2600, "slower")])
+def test_nor_is_it_for_a_short_kernel_that_only_writes(diff, time, verdict):
+    new = steady(time, axes={"cold": 1}, flush_write_share=1)
+    check_both_ways(diff, steady(2000, axes={"cold": 1}), new, verdict)
+
+
 def test_the_method_shifts_no_set_and_touches_no_plain_case(diff):
     for path, time, context in (("before.json", 22e3, NEW_METHOD), ("after.json", 3e4, {})):
         rows = [steady(time, axes={"n": n, "cold": 1}) for n in range(9)]

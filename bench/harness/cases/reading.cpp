@@ -5,7 +5,7 @@ namespace {
 
 void add_device_figures(const CaseState& state, Reading& reading) {
   const Testbed& testbed = *state.testbed;
-  reading.counters["uncorrected_ns"] = reading.time.centre + testbed.calibration.event_pair.count();
+  reading.counters["uncorrected_ns"] = reading.time.centre + state.timing->event_pair.count();
   const auto bytes = reading.rates.find("bytes");
   if (bytes == reading.rates.end() || bytes->second.peak_per_second > 0) return;
   if (comes_from_dram(bytes->second.count, state.spec.is_cold(), testbed.gpu)) {

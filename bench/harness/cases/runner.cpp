@@ -154,7 +154,7 @@ Outcome Runner::run(const CaseSpec& spec, const PassRequest& request) {
     if (!request.profile) probes = probe_if_due();
     if (state.testbed != nullptr) {
       settings.add_gpu(testbed_->gpu.ordinal, testbed_->instruments.stream());
-      if (spec.is_cold()) testbed_->flush.calibrate(testbed_->instruments.stream());
+      if (spec.is_cold()) testbed_->calibrate_for_cold();
     }
     outcome = visit(state);
     if (state.testbed != nullptr && !request.profile) {

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <iterator>
 #include <string_view>
 #include <warpwatch/graph.hpp>
 
@@ -14,10 +16,14 @@ using namespace std::chrono_literals;
 
 struct GateTimedOut {};
 
-std::vector<double> gated_readings(Instruments& instruments, std::size_t count, const Body& body) {
+using Before = std::function<void()>;
+
+std::vector<double> gated_readings(
+    Instruments& instruments, std::size_t count, const Body& body, const Before& before = [] {}) {
   instruments.plain_pair(instruments.stream(), body);
   std::vector<double> readings;
   for (int timeouts = 0; readings.size() < count;) {
+    before();
     const GatedSample sample = instruments.gated_pair(instruments.stream(), body, 100ms);
     if (!sample.timed_out) {
       readings.push_back(sample.elapsed.count());
@@ -37,30 +43,47 @@ int cycles_of(int kernel) { return kernel * cycles_between_lengths; }
 
 void launch_kernel(int kernel, cudaStream_t stream) { launch_delay(cycles_of(kernel), stream); }
 
-// A pair around a kernel reads its own cost plus the kernel's length. Graphs of the same kernels
-// give that length, which leaves the cost.
-void measure_event_pair(Instruments& instruments, Calibration& calibration) {
-  const auto delay_ns = [&](double cycles) { return 1000 * cycles / calibration.sm_megahertz; };
+Nanoseconds delay_of(double cycles, const Calibration& calibration) {
+  return Nanoseconds(1000 * cycles / calibration.sm_megahertz);
+}
+
+Nanoseconds centre_of(const std::vector<double>& readings, const Calibration& calibration) {
+  return Nanoseconds(usual_mean(readings, calibration.event_tick.count()));
+}
+
+// `count` readings of each kernel, one kernel after another.
+std::vector<double> read_all_lengths(
+    Instruments& instruments, std::size_t count, const Before& before = [] {}) {
   std::vector<double> readings;
-  std::vector<double> minus_delay;
   for (int i = 0; i < lengths; ++i) {
     const auto launch = [i](cudaStream_t stream) { launch_kernel(i, stream); };
-    for (const double reading : gated_readings(instruments, 8, launch)) {
-      readings.push_back(reading);
-      minus_delay.push_back(reading - delay_ns(cycles_of(i)));
-    }
+    std::ranges::copy(gated_readings(instruments, count, launch, before),
+                      std::back_inserter(readings));
   }
+  return readings;
+}
+
+// A pair around a kernel reads its own cost plus the kernel's length.
+Nanoseconds cost_of_pair(std::vector<double> readings, const Calibration& calibration) {
+  for (std::size_t i = 0; i < readings.size(); ++i) {
+    const auto kernel = static_cast<int>(i * lengths / readings.size());
+    readings[i] -= delay_of(cycles_of(kernel), calibration).count();
+  }
+  return centre_of(readings, calibration) - calibration.empty_kernel;
+}
+
+// Graphs of the same kernels give their length.
+void measure_event_pair(Instruments& instruments, Calibration& calibration) {
+  const std::vector<double> readings = read_all_lengths(instruments, 8);
   calibration.event_tick = Nanoseconds(resolution(readings));
-  const auto centre_of = [&](const std::vector<double>& values) {
-    return Nanoseconds(usual_mean(values, calibration.event_tick.count()));
-  };
-  const Nanoseconds mean_length = time_per_graph_step(
-      instruments.stream(), lengths, launch_kernel,
-      [&](const Body& graph) { return centre_of(gated_readings(instruments, 15, graph)); });
-  const Nanoseconds mean_delay(delay_ns(cycles_of(lengths - 1) / 2.0));
-  calibration.empty_kernel = mean_length - mean_delay;
-  calibration.event_pair = centre_of(minus_delay) - calibration.empty_kernel;
-  calibration.empty_pair = centre_of(gated_readings(instruments, 20, [](cudaStream_t) {}));
+  const Nanoseconds mean_length =
+      time_per_graph_step(instruments.stream(), lengths, launch_kernel, [&](const Body& graph) {
+        return centre_of(gated_readings(instruments, 15, graph), calibration);
+      });
+  calibration.empty_kernel = mean_length - delay_of(cycles_of(lengths - 1) / 2.0, calibration);
+  calibration.event_pair = cost_of_pair(readings, calibration);
+  calibration.empty_pair =
+      centre_of(gated_readings(instruments, 20, [](cudaStream_t) {}), calibration);
 }
 
 }  // namespace
@@ -96,6 +119,18 @@ Calibration calibrate(Instruments& instruments, const Gpu& gpu) {
     calibration.why_no_gate = Obstacle::launches_block;
   }
   return calibration;
+}
+
+Nanoseconds event_pair_after(const Before& flush, Instruments& instruments,
+                             const Calibration& calibration) {
+  try {
+    // The warm cost is taken anew, since it moves once the process has run other kernels.
+    const Nanoseconds cold = cost_of_pair(read_all_lengths(instruments, 2, flush), calibration);
+    const Nanoseconds warm = cost_of_pair(read_all_lengths(instruments, 2), calibration);
+    return calibration.event_pair + cold - warm;
+  } catch (const GateTimedOut&) {
+    return calibration.event_pair;  // the GPU is so busy that the difference cannot matter
+  }
 }
 
 }  // namespace warpwatch::harness

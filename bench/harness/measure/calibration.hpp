@@ -1,6 +1,8 @@
 // Measures what an event pair itself costs, which the device clock subtracts from each sample.
 #pragma once
 
+#include <functional>
+
 #include "measure/instruments.hpp"
 #include "measure/obstacle.hpp"
 
@@ -21,6 +23,10 @@ struct Calibration {
 bool is_under_a_tool();
 
 Calibration calibrate(Instruments& instruments, const Gpu& gpu);
+
+// A flush of L2 also evicts what the GPU reads to start a kernel, so a pair then costs more.
+Nanoseconds event_pair_after(const std::function<void()>& flush, Instruments& instruments,
+                             const Calibration& calibration);
 
 // Spins one thread until the SM clock reaches `megahertz`, or for `longest`. That wakes an idle
 // GPU, and lets a hot one cool. Returns the clock.

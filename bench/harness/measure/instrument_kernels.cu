@@ -1,4 +1,3 @@
-#include <cmath>
 #include <warpwatch/error.hpp>
 #include <warpwatch/global_timer.cuh>
 
@@ -65,13 +64,12 @@ __global__ void warpwatch_clock_stamps(ClockStamp* stamps) {
 
 constexpr unsigned sweep_threads = 256;
 constexpr unsigned vectors_per_thread = sweep_block_bytes / sizeof(uint4) / sweep_threads;
-constexpr unsigned share_steps = 64;
 
-__global__ void warpwatch_sweep(uint4* zeros, unsigned writing_steps,
+__global__ void warpwatch_sweep(uint4* zeros, std::uint64_t writes_in_2_to_32,
                                 unsigned long long* total_ns) {
   const std::uint64_t start = global_timer_ns();
   uint4* first = zeros + std::size_t{blockIdx.x} * sweep_threads * vectors_per_thread + threadIdx.x;
-  if (blockIdx.x * writing_steps % share_steps < writing_steps) {
+  if (const std::uint32_t place = blockIdx.x * golden_fraction; place < writes_in_2_to_32) {
     for (std::size_t i = 0; i < vectors_per_thread; ++i) first[i * sweep_threads] = {};
   } else {
     unsigned bits = 0;
@@ -111,8 +109,8 @@ void launch_clock_stamps(ClockStamp* stamps, int count, cudaStream_t stream) {
 
 void launch_sweep(const Sweep& sweep, cudaStream_t stream) {
   warpwatch_sweep<<<sweep.bytes / sweep_block_bytes, sweep_threads, 0, stream>>>(
-      static_cast<uint4*>(sweep.zeros),
-      static_cast<unsigned>(std::lround(sweep.write_share * share_steps)), sweep.total_ns);
+      static_cast<uint4*>(sweep.zeros), static_cast<std::uint64_t>(sweep.write_share * 0x1p32),
+      sweep.total_ns);
   check_launch();
 }
 

@@ -30,9 +30,11 @@ void launch_gate(const Gate& gate, cudaStream_t stream);
 // An empty kernel, made longer by `cycles` of the SM clock.
 void launch_delay(int cycles, cudaStream_t stream);
 
-// For index 0, 1, 2 and so on, numbers below `limit` that cover that range evenly at any count.
+// Its multiples, which wrap around at 2^32, cover that range evenly at any count.
+constexpr std::uint32_t golden_fraction = 2654435769U;
+
+// For index 0, 1, 2 and so on, numbers below `limit` that are spread in that way.
 inline int spread_evenly(std::size_t index, double limit) {
-  constexpr std::uint32_t golden_fraction = 2654435769U;  // of 2^32
   return static_cast<int>(limit * (static_cast<std::uint32_t>(index) * golden_fraction) / 0x1p32);
 }
 

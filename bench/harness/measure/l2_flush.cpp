@@ -12,6 +12,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// L2 does not always evict its oldest line: after twice its size, a few of the body's are left.
+constexpr std::size_t l2_sizes_flushed = 3;
+// A longer read would meet more of DRAM's pauses.
+constexpr std::size_t l2_sizes_timed = 2;
+
 constexpr int calibration_rounds = 8;
 constexpr int most_matching_rounds = 6;
 constexpr std::size_t most_reads = calibration_rounds * ReadTimes::write_shares.size();
@@ -19,6 +24,10 @@ constexpr std::size_t most_reads = calibration_rounds * ReadTimes::write_shares.
 // DRAM pauses for a microsecond about every 100 µs. Delays of up to that long keep the rounds out
 // of step with it, so that the quickest read is one that met no pause.
 constexpr int longest_delay_cycles = 200'000;
+
+std::size_t whole_blocks(std::size_t bytes) {
+  return (bytes / sweep_block_bytes + 1) * sweep_block_bytes;
+}
 
 }  // namespace
 
@@ -34,9 +43,11 @@ double matching_write_share(const ReadTimes& alone, double after_no_writes, doub
   const double added = after_no_writes - alone.after_flush.front();
   const double taken_from_half = added - (after_half - alone.after_flush[2]);
   // Even a few writes in the flush slow a body that only reads, so noise must not pass for some.
-  const double written = added - 0.04 * left.back();
-  if (written <= 0) return 0;
+  // What is well above the noise counts almost in full.
+  const double noise = 0.04 * left.back();
+  if (added <= noise) return 0;
   if (taken_from_half <= 0) return 1;
+  const double written = added - noise * noise / added;
 
   const double wanted = left_by_half * written / taken_from_half;
   for (std::size_t i = 1; i < left.size(); ++i) {
@@ -48,7 +59,8 @@ double matching_write_share(const ReadTimes& alone, double after_no_writes, doub
 }
 
 L2Flush::L2Flush(const Gpu& gpu)
-    : filler_((2 * gpu.l2_bytes / sweep_block_bytes + 1) * sweep_block_bytes),
+    : filler_(whole_blocks(l2_sizes_flushed * gpu.l2_bytes)),
+      timed_bytes_(whole_blocks(l2_sizes_timed * gpu.l2_bytes)),
       l2_can_persist_(device_attribute(cudaDevAttrMaxPersistingL2CacheSize, gpu.ordinal) > 0),
       read_times_(most_reads) {}
 
@@ -68,7 +80,7 @@ std::array<double, count> L2Flush::time_reads(const std::array<double, count>& w
   for (std::size_t i = 0; i < reads; ++i) {
     if (i % count == 0) launch_delay(spread_evenly(i / count, longest_delay_cycles), stream);
     before(write_shares.at(i % count));
-    launch_sweep({filler_, filler_.bytes(), 0, read_times_.data() + i}, stream);
+    launch_sweep({filler_, timed_bytes_, 0, read_times_.data() + i}, stream);
   }
   const std::vector<unsigned long long> times = read_times_.to_host();
   std::array<double, count> quickest{};
@@ -80,7 +92,6 @@ std::array<double, count> L2Flush::time_reads(const std::array<double, count>& w
 }
 
 void L2Flush::calibrate(cudaStream_t stream) {
-  if (alone_) return;
   const auto flush = [&](double share) { queue(share, stream); };
   alone_ = ReadTimes{time_reads(ReadTimes::write_shares, calibration_rounds, flush, stream)};
 }
@@ -90,10 +101,9 @@ void L2Flush::calibrate(cudaStream_t stream) {
 double L2Flush::match(const std::function<void(double)>& call, Nanoseconds call_time,
                       cudaStream_t stream) {
   if (call_time > 5ms) return 0.5;
-  calibrate(stream);
   const int rounds = std::clamp(static_cast<int>(500us / call_time), 2, most_matching_rounds);
   const auto [after_no_writes, after_half] = time_reads(std::array{0.0, 0.5}, rounds, call, stream);
-  return matching_write_share(*alone_, after_no_writes, after_half);
+  return matching_write_share(alone_, after_no_writes, after_half);
 }
 
 }  // namespace warpwatch::harness

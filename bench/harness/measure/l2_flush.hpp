@@ -5,7 +5,6 @@
 
 #include <array>
 #include <functional>
-#include <optional>
 #include <warpwatch/array.hpp>
 #include <warpwatch/gpu.hpp>
 
@@ -27,7 +26,7 @@ class L2Flush {
 
   void queue(double write_share, cudaStream_t stream);
 
-  // Takes a few milliseconds the first time. match() calls it too.
+  // Call it before match().
   void calibrate(cudaStream_t stream);
 
   // Finds a body's share. `call` makes one call of it, which takes about `call_time`, after a flush
@@ -41,8 +40,9 @@ class L2Flush {
                                        cudaStream_t stream);
 
   DeviceArray<char> filler_;
+  std::size_t timed_bytes_;
   bool l2_can_persist_;
-  std::optional<ReadTimes> alone_;
+  ReadTimes alone_;
   DeviceArray<unsigned long long> read_times_;
 };
 

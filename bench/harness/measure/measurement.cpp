@@ -39,6 +39,7 @@ Measurement::Measurement(Testbed* testbed, Workload workload, Settings settings)
 }
 
 void Measurement::match_flush() {
+  testbed_->calibrate_for_cold();
   // The first call has loaded kernels, so it is no guide unless it is very long.
   const Nanoseconds call_time =
       first_call_.elapsed > 1s ? first_call_.elapsed : sampler_.span(Sampler::warm).elapsed;
@@ -167,10 +168,14 @@ std::optional<Sample> Measurement::take_device_sample() {
     } else if (choice_.note_gated_sample() && waits_for_any_stream(sampler_, sample.issue)) {
       choice_.note_wait_elsewhere();
     } else {
-      return Sample{sample.elapsed - testbed_->calibration.event_pair, sample.issue};
+      return Sample{sample.elapsed - event_pair(), sample.issue};
     }
   }
   return {};
+}
+
+Nanoseconds Measurement::event_pair() const {
+  return flush_ ? *testbed_->cold_event_pair : testbed_->calibration.event_pair;
 }
 
 // The host clock is too coarse for one very short call, so a sample then averages several.
@@ -197,6 +202,7 @@ Timing Measurement::timing_of_series() {
   timing.calls_per_sample = progress_->calls_per_sample;
   timing.laps_ns = workload_.laps->centres();
   timing.flush_write_share = flush_;
+  if (timing.clock == Clock::device) timing.event_pair = event_pair();
   if (progress_->watch) timing.condition = progress_->watch->condition();
   return timing;
 }

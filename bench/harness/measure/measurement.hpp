@@ -77,6 +77,7 @@ class Measurement {
 
   std::optional<Sample> take_sample();
   std::optional<Sample> take_device_sample();
+  [[nodiscard]] Nanoseconds event_pair() const;
   int choose_calls_per_sample();
   void rest_after(const Sample& sample);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "cuda/device.hpp"
 #include "measure/calibration.hpp"
 #include "measure/instruments.hpp"
@@ -22,6 +24,15 @@ struct Testbed {
 
   void make_current() const { WARPWATCH_CHECK(cudaSetDevice(gpu.ordinal)); }
 
+  // Takes about 15 ms the first time. A cold Measurement calls it too.
+  void calibrate_for_cold() {
+    if (cold_event_pair) return;
+    flush.calibrate(instruments.stream());
+    const auto flush_l2 = [&] { flush.queue(0, instruments.stream()); };
+    cold_event_pair = calibration.has_gate() ? event_pair_after(flush_l2, instruments, calibration)
+                                             : calibration.event_pair;
+  }
+
   // Waits until the SM clock is back from idling or from heavy load, and returns it. If it does not
   // come back, as on a card that has warmed up for good, the lower clock is the usual one from now
   // on.
@@ -36,6 +47,7 @@ struct Testbed {
   Instruments instruments;
   L2Flush flush;
   Calibration calibration;
+  std::optional<Nanoseconds> cold_event_pair;
   double rested_megahertz;
   std::chrono::steady_clock::time_point next_listening{};  // see GpuWatch::listen()
 };

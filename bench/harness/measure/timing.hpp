@@ -20,6 +20,7 @@ struct Timing {
   Obstacle why_slowed = Obstacle::none;
   Summary time;
   std::vector<double> samples_ns;  // of the burst, in order, stalls included
+  Nanoseconds event_pair{};        // subtracted from each sample on the device clock
   double issue_ns = 0;
   int calls_per_sample = 1;
   std::map<std::string, double> laps_ns;

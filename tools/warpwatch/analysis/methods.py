@@ -20,6 +20,8 @@ _TRIMMED_SHARE = 0.2
 _WRITE_BACK = 1.45
 # A matched flush that writes this share of its lines is a flush by writing.
 _ALL_WRITES = 0.95
+# For any body, the methods also differ in what they subtract for the launch and in how many lines outlive the flush.
+_COLD_OFFSET_NS = 300
 
 
 class Exposure(NamedTuple):
@@ -28,11 +30,12 @@ class Exposure(NamedTuple):
     over_usual: float = 0  # Time over the median call
     over_tailed: float = 0  # Time over a mean in which the slowest fifth of the calls is as slow as p95
     write_back: float = 0  # the most that a flush by writing can add
+    cold_offset: float = 0  # how far the flush can move it besides, either way
 
     def relative_to(self, other: "Exposure") -> "Exposure":
         """That of the ratio of two rows' times."""
         usual, tailed = self.over_usual - other.over_usual, self.over_tailed - other.over_tailed
-        return Exposure(usual, tailed, max(self.write_back, other.write_back))
+        return Exposure(usual, tailed, max(self.write_back, other.write_back), self.cold_offset + other.cold_offset)
 
 
 class Measured(NamedTuple):
@@ -47,7 +50,8 @@ def exposure_of(case: Case) -> Exposure:
     usual = max(case.counters.get("p50_ns", time), time / 1e6)
     tailed = usual + _TRIMMED_SHARE * max(case.counters.get("p95_ns", usual) - usual, 0)
     reads = case.is_cold and case.counters.get("flush_write_share", 0) < _ALL_WRITES
-    return Exposure(math.log(time / usual), math.log(time / tailed), math.log(_WRITE_BACK) * reads)
+    offset = math.log1p(_COLD_OFFSET_NS / time) * case.is_cold
+    return Exposure(math.log(time / usual), math.log(time / tailed), math.log(_WRITE_BACK) * reads, offset)
 
 
 def typical(exposures: Iterable[Exposure]) -> Exposure:
@@ -66,7 +70,8 @@ def by_flushing(before: Measured, after: Measured) -> Allowance:
     if before.method.matches_flush == after.method.matches_flush:
         return Allowance()
     # Only the row with the matched flush says whether the body reads.
-    return Allowance.for_moves(-after.exposure.write_back if after.method.matches_flush else before.exposure.write_back)
+    matched, sign = (after.exposure, -1) if after.method.matches_flush else (before.exposure, 1)
+    return Allowance.for_moves(sign * matched.write_back).plus(Allowance(matched.cold_offset, matched.cold_offset))
 
 
 def by_method(before: Measured, after: Measured) -> Allowance:

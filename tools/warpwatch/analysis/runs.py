@@ -66,7 +66,7 @@ def condense(results: Results, quantity: str, baseline: str) -> Run:
         [value.case.name for value in values],
         [sys.intern(value.case.clock or "") for value in values],
         np.array([(value, max(low, value / 100), high) for _, (value, low, high), _ in values]).reshape(-1, 3),
-        np.array([value.exposure for value in values]).reshape(-1, 3),
+        np.array([value.exposure for value in values]).reshape(-1, len(Exposure._fields)),
         {value.case.name: value.case.marks for value in values if value.case.marks},
         results.failed,
         {name: why for name, why in (untimed | results.unsupported).items() if name not in results.failed},
