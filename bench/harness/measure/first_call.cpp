@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <fstream>
 #include <functional>
 #include <string>
@@ -15,6 +16,9 @@ namespace {
 using namespace std::chrono_literals;
 
 using Call = std::function<Nanoseconds()>;
+
+constexpr Nanoseconds brief_gate = 500us;  // for a call that may load a kernel, which waits for it
+constexpr Nanoseconds long_gate = 30ms;    // which hides the host's start-up
 
 std::size_t heap_bytes() {
   const struct mallinfo2 heap = mallinfo2();
@@ -86,15 +90,22 @@ std::optional<FirstAndLater> compare_on_cpu(Sampler& sampler) {
 std::optional<FirstAndLater> compare_on_gpu(Testbed& testbed, Sampler& sampler, Place place) {
   wait_for_gpu("the work queued during set-up");
   testbed.recover();
-  const GatedSample first = sampler.gated(Sampler::warm, 30ms);
+  const GatedSample first = sampler.gated(Sampler::warm, long_gate);
   const Call call = [&] { return time_as_first_call(sampler).elapsed; };
   if (!far_shorter_call(first.elapsed, place, most_first_calls, call)) return {};
   // A graph's first launch also uploads it from the host.
-  if (place == Place::gpu_alone && sampler.run_held(30ms).launches == 0) {
+  if (place == Place::gpu_alone && sampler.run_held(long_gate).launches == 0) {
     place = Place::gpu_and_host;
   }
   GatedSample cold{};  // as the first may have been
-  const Call cold_call = [&] { return (cold = sampler.gated(Sampler::Flush(1), 30ms)).elapsed; };
+  const Call cold_call = [&] {
+    cold = sampler.gated(Sampler::Flush(1), long_gate);
+    if (!cold.timed_out) return cold.elapsed;
+    // A host that has waited out the long gate is slow to go on. The first call has paid that delay
+    // once, but this time will be multiplied by up to eight, so only a quarter of it counts.
+    const Nanoseconds prompt = sampler.gated(Sampler::Flush(1), brief_gate).elapsed;
+    return cold.elapsed - 0.75 * std::max(cold.elapsed - prompt, Nanoseconds{});
+  };
   if (!far_shorter_call(first.elapsed, place, tries_against_stalls, cold_call)) return {};
   // If only the first call waited, the host's start-up may be part of its time. And managed memory
   // moves to the GPU in the first call.
@@ -140,8 +151,7 @@ bool was_first_call_long(Sampler& sampler, Nanoseconds first, Nanoseconds time, 
 
 Sample time_as_first_call(Sampler& sampler) {
   if (!sampler.has_gpu()) return sampler.host(Sampler::warm);
-  // Loading a kernel waits for the gate, so the time-out must be short.
-  return sampler.gated(Sampler::warm, 500us);
+  return sampler.gated(Sampler::warm, brief_gate);
 }
 
 std::optional<FirstAndLater> find_long_first_call(Testbed* testbed, const Workload& workload,
