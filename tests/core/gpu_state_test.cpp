@@ -35,6 +35,12 @@ TEST(MatchingWriteShare, IsAShareWhateverTheTimes) {
   }
 }
 
+TEST(Heat, AShortSeriesInWhichTheClockFellIsTakenAgain) {
+  EXPECT_TRUE(has_met_earlier_heat(16ms, 1700, 1980));
+  EXPECT_FALSE(has_met_earlier_heat(16ms, 1950, 1980));
+  EXPECT_FALSE(has_met_earlier_heat(1s, 1700, 1980));
+}
+
 TEST(Weight, OnlyLongWorkOnTheGpuGetsATrialUnasked) {
   EXPECT_EQ(weight_of(Clock::device, 5us, false), Weight::light);
   EXPECT_EQ(weight_of(Clock::device, 200us, false), Weight::ask_the_clock);

@@ -228,8 +228,22 @@ std::optional<Sustained> Measurement::sustain(const Timing& burst) {
   return measure_sustained(*testbed_, load, Sustain::if_throttled);
 }
 
-Timing Measurement::measure_on_chosen_clock() {
+void Measurement::complete_series() {
+  const bool has_had_turns = progress_.has_value();
   take_turn(Nanoseconds::max());
+  if (has_had_turns || choice_.clock() != Clock::device || !progress_->watch) return;
+  const GpuCondition condition = progress_->watch->condition();
+  if (condition.shared || !has_met_earlier_heat(progress_->spent, condition.lowest_megahertz,
+                                                testbed_->rested_megahertz)) {
+    return;
+  }
+  testbed_->cool_down();
+  start_series();
+  take_turn(Nanoseconds::max());
+}
+
+Timing Measurement::measure_on_chosen_clock() {
+  complete_series();
   Timing timing = timing_of_series();
   const Nanoseconds time(timing.time.centre);
   timing.first_call_was_long =

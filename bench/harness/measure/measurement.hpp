@@ -74,6 +74,7 @@ class Measurement {
   void start_series();
   Turn extend_series(Nanoseconds duration);
   void end_series();
+  void complete_series();  // and takes it again if the SM clock fell, unless it was taken in turns
 
   std::optional<Sample> take_sample();
   std::optional<Sample> take_device_sample();

@@ -45,6 +45,12 @@ Weight weight_of(Clock clock, Nanoseconds time, bool clock_has_fallen) {
   return time < long_sample ? Weight::ask_the_clock : Weight::light;
 }
 
+// A longer series may have lowered the clock itself, and would do so again.
+bool has_met_earlier_heat(Nanoseconds series_time, double lowest_megahertz,
+                          double rested_megahertz) {
+  return series_time < heating_time && lowest_megahertz < held_clock * rested_megahertz;
+}
+
 // NVML reports power only ten times a second. But under tensor cores at full load the SM clock sags
 // at once, long before the power limit acts.
 bool may_be_heavy(Testbed& testbed, const Load& load, double lowest_megahertz) {
@@ -101,6 +107,7 @@ std::optional<Sustained> measure_sustained(Testbed& testbed, const Load& load, S
   Sustained sustained{
       summarize(times_ns, tick), summarize(issues_ns).centre, mean(clocks), meter.stop(), {}};
   if (sustained.power.watts) sustained.joules_per_call = *sustained.power.watts * seconds_per_call;
+  if (std::ranges::min(clocks) < held_clock * testbed.rested_megahertz) testbed.cool_down();
   return sustained;
 }
 

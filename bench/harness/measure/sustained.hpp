@@ -32,6 +32,10 @@ struct Load {
 enum class Weight { light, ask_the_clock, try_it };
 Weight weight_of(Clock clock, Nanoseconds time, bool clock_has_fallen);
 
+// Whether a series for the burst figure, which took `series_time`, is worth taking again.
+bool has_met_earlier_heat(Nanoseconds series_time, double lowest_megahertz,
+                          double rested_megahertz);
+
 // Whether the body is worth a trial under load. `lowest_megahertz` is the SM clock's during
 // the burst.
 bool may_be_heavy(Testbed& testbed, const Load& load, double lowest_megahertz);
@@ -39,7 +43,7 @@ bool may_be_heavy(Testbed& testbed, const Load& load, double lowest_megahertz);
 enum class Sustain { always, if_throttled };
 
 // Takes just under a second, or `duration` if that is longer. With `if_throttled` it gives up after
-// a quarter of a second if the SM clock has held. Testbed::recover() lets the GPU cool afterwards.
+// a quarter of a second if the SM clock has held. If the clock fell, the GPU then cools down.
 std::optional<Sustained> measure_sustained(Testbed& testbed, const Load& load, Sustain when,
                                            Nanoseconds duration = {});
 

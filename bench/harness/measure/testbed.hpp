@@ -36,11 +36,18 @@ struct Testbed {
   // Waits until the SM clock is back from idling or from heavy load, and returns it. If it does not
   // come back, as on a card that has warmed up for good, the lower clock is the usual one from now
   // on.
-  double recover() {
+  double recover(Nanoseconds longest = std::chrono::milliseconds(500)) {
     const double wanted = 0.985 * rested_megahertz;
-    const double now = ramp_up(instruments, wanted, std::chrono::milliseconds(500));
+    const double now = ramp_up(instruments, wanted, longest);
     if (now < wanted) rested_megahertz = now;
     return now;
+  }
+
+  // The power limit acts ten times a second, on the load that went before. So after heavy load, a
+  // clock that is back up can still fall again.
+  void cool_down() {
+    instruments.probe(std::chrono::milliseconds(250));
+    recover(std::chrono::milliseconds(1500));
   }
 
   Gpu gpu;
