@@ -1,6 +1,9 @@
-"""Looks at the processes that a program has started."""
+"""The processes that a program has started, and those that run beside it."""
 
+import os
+import subprocess
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -21,3 +24,16 @@ def is_alive(process):
         return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except (FileNotFoundError, ProcessLookupError):
         return False
+
+
+@contextmanager
+def one_crowded_core():
+    """Programs that start inside share one core with an endless loop."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as neighbour:
+        try:
+            yield
+        finally:
+            neighbour.kill()
+            os.sched_setaffinity(0, cores)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from processes import one_crowded_core
 from programs import GPU_HABITS, measure
 
 pytestmark = pytest.mark.usefixtures("gpu")
@@ -40,6 +41,13 @@ def test_slow_calls_count_however_they_come(habits, body, clock):
 @pytest.mark.parametrize("body", ["in_place", "in_place_on_span", "in_place_waiting", "in_place_between_stalls"])
 def test_a_first_call_that_does_the_work_for_all_fails(habits, body):
     assert "reset()" in habits.named("failed")[f"first/call/{body}"]
+
+
+def test_waits_for_a_core_are_not_taken_for_a_first_call_that_recurs():
+    with one_crowded_core():
+        result = measure(GPU_HABITS, "first/call/in_place(_on_span|_waiting)?/|uneven/other/first", "--passes=1")
+    assert list(result.rows) == ["uneven/other/first"]
+    assert ["reset()" in message for message in result.named("failed").values()] == [True] * 3
 
 
 def test_a_first_call_that_is_long_for_another_reason_passes(habits):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from processes import one_crowded_core
 from programs import CPU_HABITS, measure
 
 
@@ -34,6 +35,13 @@ def test_a_first_call_that_does_the_work_for_all_fails_and_a_start_up_does_not()
     assert ["reset()" in result.named("failed")[f"first/{name}"] for name in ("in_place", "converges", "noisy")] == [
         True
     ] * 3
+
+
+def test_waits_for_a_core_are_not_taken_for_a_first_call_that_recurs():
+    with one_crowded_core():
+        result = measure(CPU_HABITS, "first/in_place|uneven/tenth", "--passes=1")
+    assert list(result.rows) == ["uneven/tenth"]
+    assert "reset()" in result.named("failed")["first/in_place"]
 
 
 def test_every_reset_and_check_runs_and_a_users_counter_stays():

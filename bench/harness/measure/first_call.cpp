@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <ctime>
 #include <fstream>
 #include <functional>
 #include <string>
@@ -25,10 +26,28 @@ std::size_t heap_bytes() {
   return heap.uordblks + heap.hblkhd;
 }
 
-long page_faults() {
+rusage usage_of(int who) {
   rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
+  getrusage(who, &usage);
+  return usage;
+}
+
+long page_faults() {
+  const rusage usage = usage_of(RUSAGE_SELF);
   return usage.ru_minflt + usage.ru_majflt;
+}
+
+// Empty if the call spent nearly all its time waiting for a core that another process had taken.
+std::optional<Nanoseconds> unless_preempted(const Call& call) {
+  const rusage before = usage_of(RUSAGE_THREAD);
+  const std::clock_t start = std::clock();
+  const Nanoseconds elapsed = call();
+  const std::chrono::duration<double, std::ratio<1, CLOCKS_PER_SEC>> on_cores(std::clock() - start);
+  const rusage after = usage_of(RUSAGE_THREAD);
+  const bool lost_core = after.ru_nivcsw > before.ru_nivcsw;
+  const bool slept = after.ru_nvcsw > before.ru_nvcsw;
+  if (lost_core && !slept && on_cores < elapsed / 5) return {};
+  return elapsed;
 }
 
 // CUDA has no list of allocations, but Linux lists the ranges that the managed-memory driver maps.
@@ -60,14 +79,14 @@ constexpr int most_first_calls = 32;
 constexpr int tries_against_stalls = 3;
 
 // A first call that later ones equal now and then is one of the body's slow calls. Among many
-// calls, two can be stalls.
+// calls, two can be stalls. A busy host takes the core away far more often, so that never counts.
 bool recurs(Nanoseconds first, Place place, const Call& call) {
   const Stopwatch stopwatch;
   int long_calls = 0;
   for (int calls = 0; calls < 1000; ++calls) {
     if (stopwatch.elapsed() > 1s) return long_calls >= 2;
-    const Nanoseconds later = call();
-    long_calls += static_cast<int>(later > first / 3 && !is_far_longer(first, later, place));
+    const std::optional<Nanoseconds> later = unless_preempted(call);
+    if (later && *later > first / 3 && !is_far_longer(first, *later, place)) ++long_calls;
     if (long_calls == 3) return true;
   }
   return false;
