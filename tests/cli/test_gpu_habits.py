@@ -45,9 +45,9 @@ def test_a_first_call_that_does_the_work_for_all_fails(habits, body):
 
 def test_waits_for_a_core_are_not_taken_for_a_first_call_that_recurs():
     with one_crowded_core():
-        result = measure(GPU_HABITS, "first/call/in_place(_on_span|_waiting)?/|uneven/other/first", "--passes=1")
-    assert list(result.rows) == ["uneven/other/first"]
-    assert ["reset()" in message for message in result.named("failed").values()] == [True] * 3
+        result = measure(GPU_HABITS, "call/in_place(_on_span)?/|other/first|waited/any/bytes:4/", "--passes=1")
+    assert list(result.rows) == ["uneven/other/first", "upload/waited/any/bytes:4"]
+    assert ["reset()" in message for message in result.named("failed").values()] == [True] * 2
 
 
 def test_a_first_call_that_is_long_for_another_reason_passes(habits):

@@ -37,17 +37,20 @@ long page_faults() {
   return usage.ru_minflt + usage.ru_majflt;
 }
 
-// Empty if the call spent nearly all its time waiting for a core that another process had taken.
-std::optional<Nanoseconds> unless_preempted(const Call& call) {
-  const rusage before = usage_of(RUSAGE_THREAD);
-  const std::clock_t start = std::clock();
-  const Nanoseconds elapsed = call();
-  const std::chrono::duration<double, std::ratio<1, CLOCKS_PER_SEC>> on_cores(std::clock() - start);
-  const rusage after = usage_of(RUSAGE_THREAD);
-  const bool lost_core = after.ru_nivcsw > before.ru_nivcsw;
-  const bool slept = after.ru_nvcsw > before.ru_nvcsw;
-  if (lost_core && !slept && on_cores < elapsed / 5) return {};
-  return elapsed;
+// A busy host takes the core away every few milliseconds, which looks like a slow call that recurs.
+// So a call that spent nearly all its time waiting for the core counts only for the rest.
+Call without_preemption(const Call& call) {
+  return [call]() -> Nanoseconds {
+    const rusage before = usage_of(RUSAGE_THREAD);
+    const std::clock_t start = std::clock();
+    const Nanoseconds elapsed = call();
+    const std::chrono::duration<double, std::ratio<1, CLOCKS_PER_SEC>> worked(std::clock() - start);
+    const rusage after = usage_of(RUSAGE_THREAD);
+    const bool lost_core = after.ru_nivcsw > before.ru_nivcsw;
+    const bool slept = after.ru_nvcsw > before.ru_nvcsw;
+    if (lost_core && !slept && worked < elapsed / 5) return worked;
+    return elapsed;
+  };
 }
 
 // CUDA has no list of allocations, but Linux lists the ranges that the managed-memory driver maps.
@@ -79,14 +82,14 @@ constexpr int most_first_calls = 32;
 constexpr int tries_against_stalls = 3;
 
 // A first call that later ones equal now and then is one of the body's slow calls. Among many
-// calls, two can be stalls. A busy host takes the core away far more often, so that never counts.
+// calls, two can be stalls.
 bool recurs(Nanoseconds first, Place place, const Call& call) {
   const Stopwatch stopwatch;
   int long_calls = 0;
   for (int calls = 0; calls < 1000; ++calls) {
     if (stopwatch.elapsed() > 1s) return long_calls >= 2;
-    const std::optional<Nanoseconds> later = unless_preempted(call);
-    if (later && *later > first / 3 && !is_far_longer(first, *later, place)) ++long_calls;
+    const Nanoseconds later = call();
+    long_calls += static_cast<int>(later > first / 3 && !is_far_longer(first, later, place));
     if (long_calls == 3) return true;
   }
   return false;
@@ -94,7 +97,7 @@ bool recurs(Nanoseconds first, Place place, const Call& call) {
 
 // A first call that touches new pages, or keeps what it allocates, is a start-up.
 std::optional<FirstAndLater> compare_on_cpu(Sampler& sampler) {
-  const Call call = [&] { return sampler.host(Sampler::warm).elapsed; };
+  const Call call = without_preemption([&] { return sampler.host(Sampler::warm).elapsed; });
   const std::size_t heap_before = heap_bytes();
   const long before = page_faults();
   const Nanoseconds first = call();
@@ -131,7 +134,9 @@ std::optional<FirstAndLater> compare_on_gpu(Testbed& testbed, Sampler& sampler, 
   if ((first.timed_out && !cold.timed_out) || holds_managed_memory()) return {};
   // A body that waits would sit out the gate each time, and so meet far more stalls of the host.
   const Call ungated_call = [&] { return sampler.span(Sampler::warm).elapsed; };
-  if (recurs(first.elapsed, place, cold.timed_out ? ungated_call : call)) return {};
+  const Call& later = cold.timed_out ? ungated_call : call;
+  // A first call that waited may have lost its core too, so then such calls must count.
+  if (recurs(first.elapsed, place, first.timed_out ? later : without_preemption(later))) return {};
   return FirstAndLater{first.elapsed, cold.elapsed};
 }
 
