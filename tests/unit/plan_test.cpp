@@ -80,7 +80,7 @@ TEST(PassLayout, ARequestedCountOrTimeIsThatOfTheWholeRow) {
   for (std::size_t count = 1; count < 40; ++count) {
     Options options;
     options.sampling.count = count;
-    const PassLayout layout(options, false);
+    const PassLayout layout(options, 1, false);
     std::size_t total = 0;
     for (int pass = 0; pass < *layout.passes(); ++pass) {
       EXPECT_GT(layout.request_for(pass).sampling.count, 0);
@@ -91,10 +91,10 @@ TEST(PassLayout, ARequestedCountOrTimeIsThatOfTheWholeRow) {
   Options options;
   options.sampling.time = 1s;
   options.passes = 4;
-  EXPECT_EQ(PassLayout(options, false).request_for(0).sampling.time, 250ms);
+  EXPECT_EQ(PassLayout(options, 1, false).request_for(0).sampling.time, 250ms);
   options.passes.reset();
   options.repetitions = 4;
-  EXPECT_EQ(PassLayout(options, false).request_for(3).sampling.time, 1s);
+  EXPECT_EQ(PassLayout(options, 1, false).request_for(3).sampling.time, 1s);
 }
 
 }  // namespace

@@ -17,8 +17,7 @@ using PassTimes = std::vector<std::optional<double>>;
 
 // What no pass saw often enough to call recurring does recur, if most passes saw it.
 bool stalls_recur(const std::vector<Summary>& passes) {
-  const auto with_stalls = std::ranges::count_if(
-      passes, [](const Summary& pass) { return pass.centre_with_stalls > 1.1 * pass.centre; });
+  const auto with_stalls = std::ranges::count_if(passes, &Summary::stalls_matter);
   return with_stalls >= 3 && 2 * with_stalls > std::ssize(passes);
 }
 

@@ -30,6 +30,7 @@ struct Summary {
   std::size_t stalls = 0;
   double centre_with_stalls = 0;
 
+  [[nodiscard]] bool stalls_matter() const { return centre_with_stalls > 1.1 * centre; }
   [[nodiscard]] double percentile(double fraction) const;
 };
 

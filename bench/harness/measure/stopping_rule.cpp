@@ -105,7 +105,8 @@ bool Series::is_enough(Nanoseconds elapsed) {
   if (request.count) return count >= *request.count;
   if (count >= max_samples) return true;
   if (count < min_samples(elapsed, request.share) || elapsed < rule_.min_time) return false;
-  if (request.is_first_pass && !could_have_met_slow_calls(elapsed)) return false;
+  const bool searches = request.is_first_pass || request.searches_again;
+  if (searches && !could_have_met_slow_calls(elapsed)) return false;
 
   // It looks again only when the series has grown by a quarter, or the budget has run out. That
   // keeps sorting cheap, and gives a lucky streak fewer chances to end the series.

@@ -18,9 +18,9 @@ constexpr std::size_t max_samples = 10'000'000;
 // Cold caches add little to a sample that takes this long.
 constexpr std::chrono::milliseconds long_sample(20);
 
-// If the spacing of slow calls is known, this many spacings pass without one only once in 400
+// If the spacing of slow calls is known, this many spacings pass without one only once in 8,000
 // times.
-constexpr double spacings_of_patience = 6;
+constexpr double spacings_of_patience = 9;
 
 // How much of a result one measurement has to give.
 enum class Share {
@@ -36,9 +36,10 @@ struct SamplingRequest {
   std::optional<std::size_t> count{};
   Share share = Share::whole;
 
-  // A row's first pass samples long enough to meet rare slow calls. Later ones do only if an
-  // earlier one has met some, and are told their spacing.
+  // A row's first pass searches for rare slow calls, and a later one if it is asked to. Once a pass
+  // has met some, later ones are told their spacing.
   bool is_first_pass = true;
+  bool searches_again = false;
   double slow_call_spacing = 0;
 
   [[nodiscard]] bool is_fixed() const { return time || count; }

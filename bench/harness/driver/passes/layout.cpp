@@ -11,6 +11,11 @@ namespace {
 // To share a requested time or count, the number of passes must be known from the start.
 constexpr int passes_for_fixed_sampling = 5;
 
+// Slow calls that come at random can slip through one search, so later passes search too. Each
+// search adds up to 5 ms, which a large run cannot spare.
+constexpr std::size_t searches_in_a_run = 1000;
+constexpr std::size_t most_searching_passes = 6;
+
 }  // namespace
 
 std::vector<Point> points_of(const std::vector<const CaseSpec*>& cases, bool in_turns) {
@@ -25,8 +30,11 @@ std::vector<Point> points_of(const std::vector<const CaseSpec*>& cases, bool in_
   return points;
 }
 
-PassLayout::PassLayout(const Options& options, bool in_one_process)
-    : per_row_(options.sampling), passes_(options.passes) {
+PassLayout::PassLayout(const Options& options, std::size_t cases, bool in_one_process)
+    : per_row_(options.sampling),
+      passes_(options.passes),
+      searching_passes_(static_cast<int>(
+          std::min(most_searching_passes, searches_in_a_run / std::max<std::size_t>(cases, 1)))) {
   if (options.turns) per_row_.share = Share::in_turns;
   if (in_one_process || options.turns || options.repetitions > 1) {
     passes_ = options.repetitions;
@@ -38,9 +46,16 @@ PassLayout::PassLayout(const Options& options, bool in_one_process)
   if (passes_per_row_ > 1) per_row_.share = Share::one_pass;
 }
 
-PassRequest PassLayout::request_for(int pass) const {
+PassRequest PassLayout::request_for(int pass, const Readings& earlier) const {
   SamplingRequest part = per_row_;
   part.is_first_pass = pass == 0 || passes_per_row_ == 1;
+  part.searches_again = pass < searching_passes_;
+  for (const auto& [number, reading] : earlier) {
+    const Summary& seen = reading.time;
+    if (seen.stalls_matter()) part.searches_again = true;
+    if (seen.tail.matters())
+      part.slow_call_spacing = std::max(part.slow_call_spacing, seen.tail.spacing);
+  }
   if (part.time) *part.time /= passes_per_row_;
   if (part.count) part.count = (*part.count + pass % passes_per_row_) / passes_per_row_;
   // diff combines several runs in turns, as a row combines passes.

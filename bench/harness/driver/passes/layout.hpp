@@ -8,6 +8,7 @@
 
 #include "cases/axes.hpp"
 #include "cases/pass.hpp"
+#include "cases/row.hpp"
 #include "driver/options.hpp"
 #include "driver/passes/plan.hpp"
 
@@ -19,19 +20,21 @@ std::vector<Point> points_of(const std::vector<const CaseSpec*>& cases, bool in_
 
 class PassLayout {
  public:
-  PassLayout(const Options& options, bool in_one_process);
+  PassLayout(const Options& options, std::size_t cases, bool in_one_process);
 
   // Empty if the run's time decides.
   [[nodiscard]] std::optional<int> passes() const { return passes_; }
 
-  // A time or count that the user has asked for is shared among the passes of a row.
-  [[nodiscard]] PassRequest request_for(int pass) const;
+  // A time or count that the user has asked for is shared among the passes of a row. `earlier`
+  // is what the case's passes have read so far.
+  [[nodiscard]] PassRequest request_for(int pass, const Readings& earlier = {}) const;
 
   [[nodiscard]] std::string describe() const;
 
  private:
   SamplingRequest per_row_;
   std::optional<int> passes_;
+  int searching_passes_;
   int passes_per_row_ = 1;  // at least
 };
 

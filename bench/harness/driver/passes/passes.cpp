@@ -43,7 +43,7 @@ Passes::Passes(const Options& options, const Selection& selection, RunRecord& re
     progress_.push_back({&history});
   }
   if (!selection.cases.empty()) until_stopped([&] { open(); });
-  record_.sampling = PassLayout(options, venue_.is_this_process()).describe();
+  record_.sampling = PassLayout(options, progress_.size(), venue_.is_this_process()).describe();
 }
 
 std::optional<int> Passes::shared_core() const {
@@ -85,7 +85,7 @@ void Passes::begin_pass() {
   if (!is_first) venue_.close();
   venue_.open();
   if (is_first) {
-    layout_.emplace(options_, venue_.is_this_process());
+    layout_.emplace(options_, progress_.size(), venue_.is_this_process());
     if (venue_.is_this_process() && !options_.profile) {
       notice(
           "this is one process, so the intervals leave out the noise between processes and over "
@@ -121,16 +121,13 @@ void Passes::take_next_visit() {
 }
 
 PassRequest Passes::request_for(const CaseProgress& progress) const {
-  PassRequest request = layout_->request_for(static_cast<int>(record_.passes.size()) - 1);
+  PassRequest request =
+      layout_->request_for(static_cast<int>(record_.passes.size()) - 1, progress.readings);
   request.profile = options_.profile;
   request.keep_samples = options_.keep_samples;
   request.record_timeline =
       !options_.destinations.timeline_file.empty() && progress.readings.empty();
   request.known_obstacle = progress.known_obstacle;
-  double& spacing = request.sampling.slow_call_spacing;
-  for (const auto& [pass, reading] : progress.readings) {
-    if (reading.time.tail.matters()) spacing = std::max(spacing, reading.time.tail.spacing);
-  }
   return request;
 }
 
