@@ -28,7 +28,7 @@ def test_a_main_that_has_used_cuda_gets_fresh_processes_and_probes():
     result = measure(CUDA_MAIN, ".", "--benchmark_repetitions=3")
     assert result.status == 0, result.stderr
     assert len({row["process"] for row in result.json["benchmarks"][:3]}) == 3
-    probes = {"cpu_loop_ns", "launch_ns", "round_trip_ns", "copy_in_ns", "copy_out_ns"}
+    probes = {"cpu_loop_ns", "cpu_array_ns", "launch_ns", "round_trip_ns", "copy_in_ns", "copy_out_ns"}
     assert [set(each["probes"]) for each in result.json["context"]["warpwatch_passes"]] == [probes] * 3
 
 

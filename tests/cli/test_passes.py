@@ -30,6 +30,7 @@ def test_by_default_each_case_is_measured_in_several_processes():
     assert len(visits_by_process()) == len(passes) >= 3
     assert all(len(row["warpwatch"]["passes"]) >= 3 and row["label"] == "host" for row in result.rows.values())
     assert all(each["probes"]["cpu_loop_ns"] > 0 and each["start_s"] < each["end_s"] for each in passes)
+    assert all(each["probes"]["cpu_array_ns"] > 0 for each in passes)
 
 
 @pytest.mark.parametrize("flag", ["--passes=4", "--benchmark_repetitions=4"])

@@ -85,6 +85,15 @@ def test_a_slower_machine_is_told_from_slower_code(diff):
     assert diff()[1]["g/launches"]["verdict"] == "slower"
 
 
+def test_a_busy_neighbour_on_the_core_is_not_blamed_on_the_code(diff):
+    for name, factor in ("before.json", 1), ("after.json", 1.4):
+        passes = [{"probes": {"cpu_loop_ns": 8000, "cpu_array_ns": time}} for time in times(1e4 * factor)]
+        write(name, [row_of_passes("g/add", times(1e4 * factor))], warpwatch_passes=passes)
+    status, cases, _ = diff()
+    assert (status, cases["g/add"]["verdict"]) == (0, "unsure")
+    assert "could be the machine" in cases["g/add"]["note"]
+
+
 def test_unchanged_suites_seldom_fail(diff):
     generator = random.Random(1)
     failures = 0

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t copied_bytes = std::size_t{4} << 20;
 constexpr int launches = 16;
+constexpr std::size_t array_elements = 65'536;  // too many for L1, and few enough for L2
 
 // Each step needs the one before, so the time follows the core's clock.
 void multiply_in_a_chain() {
@@ -17,6 +18,14 @@ void multiply_in_a_chain() {
   for (int i = 0; i < 10'000; ++i) {
     value *= value;
     asm volatile("" : "+r"(value));
+  }
+}
+
+// Like most real loops and unlike the chain, it slows when the core's other hyperthread is busy.
+void increment_twice(std::vector<std::uint32_t>& array) {
+  for (int round = 0; round < 2; ++round) {
+    for (std::uint32_t& element : array) ++element;
+    asm volatile("" : : "r"(array.data()) : "memory");
   }
 }
 
@@ -37,10 +46,12 @@ double typical_ns(const std::function<Nanoseconds()>& take_sample) {
 Probes::Probes(Testbed* testbed)
     : testbed_(testbed != nullptr && testbed->calibration.has_gate() ? testbed : nullptr),
       host_(testbed_ != nullptr ? copied_bytes : 0),
-      device_(host_.size()) {}
+      device_(host_.size()),
+      array_(array_elements) {}
 
 ProbeTimes Probes::take() {
   ProbeTimes times{{"cpu_loop_ns", typical_ns([] { return wall_time(multiply_in_a_chain); })}};
+  times["cpu_array_ns"] = typical_ns([&] { return wall_time([&] { increment_twice(array_); }); });
   if (testbed_ != nullptr) add_gpu_probes(times);
   return times;
 }

@@ -2,8 +2,10 @@
 // the machine has changed, whatever became of the code.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "measure/testbed.hpp"
 
@@ -25,6 +27,7 @@ class Probes {
   Testbed* testbed_;
   PinnedArray<char> host_;
   DeviceArray<char> device_;
+  std::vector<std::uint32_t> array_;
 };
 
 }  // namespace warpwatch::harness

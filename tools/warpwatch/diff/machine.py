@@ -12,6 +12,7 @@ from warpwatch.units import format_share
 
 _TITLES = {
     "cpu_loop_ns": "a fixed CPU loop",
+    "cpu_array_ns": "a CPU loop over an array",
     "launch_ns": "a launch",
     "round_trip_ns": "a launch and its wait",
     "copy_in_ns": "a copy to the GPU",
