@@ -58,8 +58,8 @@ def test_an_undecided_case_is_never_a_clean_pass_and_can_be_made_to_fail(diff, w
     assert cases["g/shaky"]["slowdown_not_ruled_out"] == pytest.approx(cases["g/shaky"]["high"] - 1)
     for text_format in ("terminal", "markdown"):
         text = warpwatch("diff", "before.json", "after.json", f"--format={text_format}")[1]
-        assert "Undecided: 1 unsure, 1 same; 1 unsure case could be slower, by up to 4.58%" in text
-        assert "up to 4.58% slower" in text
+        assert "Undecided: 1 unsure, 1 same; 1 unsure case could be slower, by up to 5.4%" in text
+        assert "up to 5.4% slower" in text
         assert "Pass" not in text
     assert diff("--fail-unsure")[0] == 1
     assert diff("--fail-unsure", "--filter=steady")[0] == 0

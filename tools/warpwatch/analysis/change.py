@@ -16,7 +16,7 @@ _ASSUMED_FREEDOM = 8
 # With fewer degrees of freedom, not even a tenfold change would show.
 _LEAST_FREEDOM = 2
 # The host also drifts more slowly than a run lasts. This is the variance of that drift, as a share of the variance
-# between the passes of a run. A row's own interval assumes the same, and so does diff where no probes show the drift.
+# between the passes of a run. A row's own interval assumes the same.
 DRIFT_SHARE = 0.15
 # Turns a median absolute deviation into a standard one.
 SIGMA_PER_MAD = 1.4826

@@ -63,7 +63,7 @@ class Estimator:
 
     def _apart(self, before: Series, after: Series, clock: str, method: Allowance) -> Estimate:
         needs_host = clock != "device"
-        old, new = (series.sample(drifts=needs_host and not self.machine.is_known) for series in (before, after))
+        old, new = (series.sample(self.machine.unseen_drift if needs_host else 0) for series in (before, after))
         before_ns = math.exp(fmean(old.log_times))
         samples = min(before.dithered_samples, after.dithered_samples)
         inner_error = (before.inner_error + after.inner_error) / 2

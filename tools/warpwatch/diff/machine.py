@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from warpwatch.analysis.change import Allowance, deviation
+from warpwatch.analysis.change import DRIFT_SHARE, Allowance, deviation
 from warpwatch.diff.side import Side
 from warpwatch.units import format_share
 
@@ -37,8 +37,9 @@ class MachineChange:
         ]
 
     @property
-    def is_known(self) -> bool:
-        return bool(self._probes)
+    def unseen_drift(self) -> float:
+        """As DRIFT_SHARE. Probes are brief and unlike most cases, so they show only about half of the host's drift."""
+        return DRIFT_SHARE / 2 if self._probes else DRIFT_SHARE
 
     def could_explain(self, case_deviation: float) -> Allowance:
         """How far it could have moved a time that depends on the host.

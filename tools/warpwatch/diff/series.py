@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from warpwatch.analysis.change import DRIFT_SHARE, SIGMA_PER_MAD, Sample
+from warpwatch.analysis.change import SIGMA_PER_MAD, Sample
 from warpwatch.results.model import ONE_PROCESS, Case, Results
 
 _SIGMAS_IN_95_PERCENT = 1.96
@@ -36,13 +36,13 @@ class Series(NamedTuple):
         """The processes that did not take turns."""
         return self._replace(log_times={each: time for each, time in self.log_times.items() if not each.pair})
 
-    def sample(self, drifts: bool) -> Sample:
+    def sample(self, drift: float) -> Sample:
         by_file = defaultdict(list)
         for process, time in self.log_times.items():
             by_file[process.file].append(time)
         if len(by_file) >= min(_ENOUGH_FILES, len(self.log_times)):
             return Sample([fmean(times) for times in by_file.values()])
-        return Sample(list(self.log_times.values()), DRIFT_SHARE / len(by_file) if drifts else 0)
+        return Sample(list(self.log_times.values()), drift / len(by_file))
 
 
 def series_of(cases: dict[int, Case], files: Sequence[Results]) -> Series:
