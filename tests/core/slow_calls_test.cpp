@@ -1,35 +1,14 @@
 // Time is the mean call: slow calls that recur are in it, and stalls are not.
 #include <gtest/gtest.h>
 
-#include <functional>
 #include <random>
 
-#include "measure/stopping_rule.hpp"
+#include "simulated_visit.hpp"
 
 namespace warpwatch::harness {
 namespace {
 
 using namespace std::chrono_literals;
-
-struct Visit {
-  Summary summary;
-  Nanoseconds wall;
-};
-
-// `time_of` gives each call's time in ns. A sample costs 20 µs more than that.
-Visit visit(Clock clock, const SamplingRequest& request,
-            const std::function<double(int)>& time_of) {
-  Series series(stopping_rule(clock, request));
-  Nanoseconds wall{};
-  int call = 0;
-  series.note_other_call(Nanoseconds(time_of(call++)));  // the warm-up
-  do {
-    const double time = time_of(call++);
-    series.add(time);
-    wall += Nanoseconds(time) + 20us;
-  } while (!series.is_enough(wall));
-  return {series.summary(), wall};
-}
 
 TEST(SlowCalls, CountIfTheyRecurAsRarelyAsOneInFifty) {
   std::mt19937 random(1);

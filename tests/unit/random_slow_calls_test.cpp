@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "../core/simulated_visit.hpp"
 #include "driver/passes/layout.hpp"
 
 namespace warpwatch::harness {
@@ -11,27 +12,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// One call in 50 is slow, which adds half to the mean. A sample costs 15 µs more than its call.
-Summary visit(const SamplingRequest& request, double usual_ns, std::mt19937& random) {
-  Series series(stopping_rule(Clock::device, request));
-  series.note_other_call(Nanoseconds(usual_ns));
-  Nanoseconds wall{};
-  do {
-    const double time = random() % 50 == 0 ? 26 * usual_ns : usual_ns;
-    series.add(time);
-    wall += Nanoseconds(time) + 15us;
-  } while (!series.is_enough(wall));
-  return series.summary();
-}
-
+// One call in 50 is slow, which adds half to the mean.
 int wrong_in_300_runs(double usual_ns, int passes) {
   std::mt19937 random(1);
+  const auto time_of = [&](int call) {
+    return call > 0 && random() % 50 == 0 ? 26 * usual_ns : usual_ns;
+  };
   const PassLayout layout({}, 50, false);
   int wrong = 0;
   for (int run = 0; run < 300; ++run) {
     Readings readings;
     for (int pass = 0; pass < passes; ++pass) {
-      const Summary time = visit(layout.request_for(pass, readings).sampling, usual_ns, random);
+      const SamplingRequest request = layout.request_for(pass, readings).sampling;
+      const Summary time = visit(Clock::device, request, time_of, 15us).summary;
       readings[pass] = {.time = time, .label = {Clock::device, {}}};
     }
     wrong += static_cast<int>(std::abs(combine(readings).time_ns / (1.5 * usual_ns) - 1) > 0.1);

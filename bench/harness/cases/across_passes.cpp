@@ -9,8 +9,8 @@ namespace warpwatch::harness {
 namespace {
 
 // The host's speed also drifts more slowly than a run lasts, which no number of passes averages
-// out. This is the variance of that drift, as a share of the variance between passes. diff assumes
-// the same.
+// out. This is the variance of that drift, as a share of the variance between passes. diff has it
+// as DRIFT_SHARE.
 constexpr double drift_share = 0.15;
 
 using PassTimes = std::vector<std::optional<double>>;
