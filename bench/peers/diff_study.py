@@ -21,7 +21,7 @@ from scipy.stats import mannwhitneyu
 from warpwatch.diff.binary import Binary
 from warpwatch.diff.compare import compare
 from warpwatch.diff.exact_filter import exact_filter
-from warpwatch.diff.rounds import TimeLeft, needs_more
+from warpwatch.diff.rounds import MOST_ROUNDS, TimeLeft, needs_more
 from warpwatch.diff.side import Side, read_side
 from warpwatch.diff.verdicts import Comparison, Verdict
 from warpwatch.errors import InputError, notify
@@ -36,6 +36,8 @@ KINDS: dict[str, Callable[[Case], bool]] = {
     "device": lambda case: case.clock == "device",
     "span and host": lambda case: case.clock != "device",
 }
+
+Round = tuple[Results, Results]  # before and after
 
 
 def show(title: str, outcomes: Iterable[bool]) -> None:
@@ -145,12 +147,26 @@ def study_binaries(args: argparse.Namespace) -> None:
     print(f"wall time: median {median(seconds):.1f} s, at most {max(seconds):.1f} s")
 
 
-def replay(before: Sequence[Results], after: Sequence[Results]) -> Comparison:
-    """Gives diff the recorded rounds one by one, each with only the cases that it would have run."""
-    pending = set(before[0].cases)
+def full_rounds(recorded: Sequence[Round]) -> Iterator[Round]:
+    """A trial stops measuring a case once it is settled. Here each case goes on with its later recordings."""
+    recordings = {
+        name: [(old.cases[name], new.cases[name]) for old, new in recorded if name in old.cases and name in new.cases]
+        for name in recorded[0][0].cases
+    }
+    for index, (old, new) in enumerate(recorded[:MOST_ROUNDS]):
+        pairs = {name: each[index] for name, each in recordings.items() if index < len(each)}
+        yield (
+            replace(old, cases={name: pair[0] for name, pair in pairs.items()}),
+            replace(new, cases={name: pair[1] for name, pair in pairs.items()}),
+        )
+
+
+def replay(rounds: Sequence[Round]) -> Comparison:
+    """Gives diff the rounds one by one, each with only the cases that it would have run."""
+    pending = set(rounds[0][0].cases)
     old: list[Results] = []
     new: list[Results] = []
-    for pair in zip(before, after, strict=True):
+    for pair in rounds:
         for given, run in zip((old, new), pair, strict=True):
             given.append(replace(run, cases={name: case for name, case in run.cases.items() if name in pending}))
         comparison = diff(old, new)
@@ -165,12 +181,15 @@ def replay(before: Sequence[Results], after: Sequence[Results]) -> Comparison:
 
 
 def study_replay(args: argparse.Namespace) -> None:
-    before, after = (read_side(args.folder / title).files for title in ("before", "after"))
-    caught = [
-        outcome
-        for names in tenths(after[0])
-        for outcome in called_slower(replay(before, [slowed(run, 1.1, names) for run in after]), names)
+    trials = [
+        list(zip(read_side(folder / "before").files, read_side(folder / "after").files, strict=True))
+        for folder in sorted(args.folder.iterdir())
     ]
+    caught = []
+    for first in range(len(trials)):
+        rounds = list(full_rounds([pair for trial in trials[first:] + trials[:first] for pair in trial]))
+        for names in tenths(rounds[0][1]):
+            caught += called_slower(replay([(old, slowed(new, 1.1, names)) for old, new in rounds]), names)
     show("10% in one case: called slower", caught)
 
 
@@ -192,7 +211,7 @@ def main() -> int:
     argument("--trials", type=int, default=10)
     argument("--keep", type=Path, required=True, help="a new folder for the result files")
     argument("arguments", nargs="+", help="for diff, after --")
-    add("replay", study_replay, "plant a slowdown in kept rounds that each hold every case")("folder", type=Path)
+    add("replay", study_replay, "plant a slowdown in the trials that `binaries` has kept")("folder", type=Path)
     args = parser.parse_args()
     try:
         args.study(args)

@@ -173,9 +173,11 @@ def test_the_study_counts_false_alarms_and_planted_slowdowns():
     assert found["45% in one case: called slower"] == "(2 of 2)"
 
 
-def test_the_study_replays_rounds():
-    for number in range(6):
-        for side in ("before", "after"):
-            wild = 1e4 * (1 + number % 2 * (side == "after") - (side == "after") / 3)
-            write(f"kept/{side}/{number}.json", [row("g/a", 1e4), row("g/wild", wild)], warpwatch_pair=str(number))
-    assert study("replay", "kept") == {"10% in one case: called slower": "(1 of 2)"}
+def test_the_study_replays_each_trial_with_further_rounds_from_the_next():
+    # One trial's three rounds would not show the slowdown of g/shaky, and no number would show that of g/wild.
+    for number in range(12):
+        sign = (-1) ** number
+        for side, noise in (("before", 0), ("after", sign)):
+            rows = [row("g/a", 1e4), row("g/shaky", 1e4 * (1 + 0.04 * noise)), row("g/wild", 1e4 * (1 + 0.4 * noise))]
+            write(f"kept/{number // 3}/{side}/{number}.json", rows, warpwatch_pair=str(number))
+    assert study("replay", "kept") == {"10% in one case: called slower": "(8 of 12)"}
