@@ -59,6 +59,17 @@ TEST(Core, ReadsTheSameOnTheCallersStream) {
   }
 }
 
+TEST(Core, ReadsTheSameAfterTheCostOfAPairHasMoved) {
+  Testbed testbed(0);
+  const auto read = [&](bool cold) {
+    return Measurement(&testbed, spinning(20us), {.cold = cold}).finish().time.centre;
+  };
+  const double at_first = read(false);
+  testbed.calibration.event_pair -= 1us;
+  EXPECT_NEAR(read(false), at_first, 250);
+  EXPECT_NEAR(read(true), at_first, 500);
+}
+
 TEST(Core, TwoWorkloadsTakeTurnsOnOneTestbed) {
   Testbed testbed(0);
   const Stream other;

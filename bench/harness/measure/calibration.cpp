@@ -20,7 +20,6 @@ using Before = std::function<void()>;
 
 std::vector<double> gated_readings(
     Instruments& instruments, std::size_t count, const Body& body, const Before& before = [] {}) {
-  instruments.plain_pair(instruments.stream(), body);
   std::vector<double> readings;
   for (int timeouts = 0; readings.size() < count;) {
     before();
@@ -74,10 +73,14 @@ Nanoseconds cost_of_pair(std::vector<double> readings, const Calibration& calibr
 
 // Graphs of the same kernels give their length.
 void measure_event_pair(Instruments& instruments, Calibration& calibration) {
+  // A first launch may wait for the GPU, so it must not be behind the gate.
+  instruments.plain_pair(instruments.stream(),
+                         [](cudaStream_t stream) { launch_kernel(0, stream); });
   const std::vector<double> readings = read_all_lengths(instruments, 8);
   calibration.event_tick = Nanoseconds(resolution(readings));
   const Nanoseconds mean_length =
       time_per_graph_step(instruments.stream(), lengths, launch_kernel, [&](const Body& graph) {
+        instruments.plain_pair(instruments.stream(), graph);
         return centre_of(gated_readings(instruments, 15, graph), calibration);
       });
   calibration.empty_kernel = mean_length - delay_of(cycles_of(lengths - 1) / 2.0, calibration);
@@ -121,13 +124,11 @@ Calibration calibrate(Instruments& instruments, const Gpu& gpu) {
   return calibration;
 }
 
-Nanoseconds event_pair_after(const Before& flush, Instruments& instruments,
-                             const Calibration& calibration) {
+Nanoseconds event_pair_now(Instruments& instruments, const Calibration& calibration,
+                           const Before& before) {
+  if (!calibration.has_gate()) return calibration.event_pair;
   try {
-    // The warm cost is taken anew, since it moves once the process has run other kernels.
-    const Nanoseconds cold = cost_of_pair(read_all_lengths(instruments, 2, flush), calibration);
-    const Nanoseconds warm = cost_of_pair(read_all_lengths(instruments, 2), calibration);
-    return calibration.event_pair + cold - warm;
+    return cost_of_pair(read_all_lengths(instruments, 2, before), calibration);
   } catch (const GateTimedOut&) {
     return calibration.event_pair;  // the GPU is so busy that the difference cannot matter
   }

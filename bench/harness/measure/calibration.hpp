@@ -24,9 +24,11 @@ bool is_under_a_tool();
 
 Calibration calibrate(Instruments& instruments, const Gpu& gpu);
 
-// A flush of L2 also evicts what the GPU reads to start a kernel, so a pair then costs more.
-Nanoseconds event_pair_after(const std::function<void()>& flush, Instruments& instruments,
-                             const Calibration& calibration);
+// What a pair costs now, with `before` ahead of each reading. The cost steps by up to 0.2 µs as a
+// process does other work, such as a large memset.
+Nanoseconds event_pair_now(
+    Instruments& instruments, const Calibration& calibration,
+    const std::function<void()>& before = [] {});
 
 // Spins one thread until the SM clock reaches `megahertz`, or for `longest`. That wakes an idle
 // GPU, and lets a hot one cool. Returns the clock.

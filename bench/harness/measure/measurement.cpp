@@ -96,6 +96,14 @@ void Measurement::start_series() {
   progress_->series.note_other_call(first_call_.elapsed);
   if (clock == Clock::host) progress_->calls_per_sample = choose_calls_per_sample();
   if (testbed_ != nullptr) progress_->watch.emplace(*testbed_);
+  if (clock == Clock::device) progress_->event_pair = find_event_pair();
+}
+
+Nanoseconds Measurement::find_event_pair() const {
+  if (flush_) return *testbed_->cold_event_pair;
+  // Beside another process, each reading would wait for a time slice.
+  if (progress_->watch->condition().shared) return testbed_->calibration.event_pair;
+  return event_pair_now(testbed_->instruments, testbed_->calibration);
 }
 
 // Ends early if the choice of clock changes.
@@ -168,14 +176,10 @@ std::optional<Sample> Measurement::take_device_sample() {
     } else if (choice_.note_gated_sample() && waits_for_any_stream(sampler_, sample.issue)) {
       choice_.note_wait_elsewhere();
     } else {
-      return Sample{sample.elapsed - event_pair(), sample.issue};
+      return Sample{sample.elapsed - progress_->event_pair, sample.issue};
     }
   }
   return {};
-}
-
-Nanoseconds Measurement::event_pair() const {
-  return flush_ ? *testbed_->cold_event_pair : testbed_->calibration.event_pair;
 }
 
 // The host clock is too coarse for one very short call, so a sample then averages several.
@@ -202,7 +206,7 @@ Timing Measurement::timing_of_series() {
   timing.calls_per_sample = progress_->calls_per_sample;
   timing.laps_ns = workload_.laps->centres();
   timing.flush_write_share = flush_;
-  if (timing.clock == Clock::device) timing.event_pair = event_pair();
+  timing.event_pair = progress_->event_pair;
   if (progress_->watch) timing.condition = progress_->watch->condition();
   return timing;
 }

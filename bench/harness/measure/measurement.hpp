@@ -62,6 +62,7 @@ class Measurement {
     std::vector<double> issue_ns{};
     Nanoseconds spent{};
     int calls_per_sample = 1;
+    Nanoseconds event_pair{};  // on the device clock
     std::optional<GpuWatch> watch{};
     Summary summary{};  // of the whole series, once it has ended
   };
@@ -72,13 +73,13 @@ class Measurement {
   void make_current() const;
 
   void start_series();
+  [[nodiscard]] Nanoseconds find_event_pair() const;
   Turn extend_series(Nanoseconds duration);
   void end_series();
   void complete_series();  // and takes it again if the SM clock fell, unless it was taken in turns
 
   std::optional<Sample> take_sample();
   std::optional<Sample> take_device_sample();
-  [[nodiscard]] Nanoseconds event_pair() const;
   int choose_calls_per_sample();
   void rest_after(const Sample& sample);
 

@@ -28,9 +28,10 @@ struct Testbed {
   void calibrate_for_cold() {
     if (cold_event_pair) return;
     flush.calibrate(instruments.stream());
+    // A flush also evicts what the GPU reads to start a kernel. A pair then costs more, but the
+    // same all through the process.
     const auto flush_l2 = [&] { flush.queue(0, instruments.stream()); };
-    cold_event_pair = calibration.has_gate() ? event_pair_after(flush_l2, instruments, calibration)
-                                             : calibration.event_pair;
+    cold_event_pair = event_pair_now(instruments, calibration, flush_l2);
   }
 
   // Waits until the SM clock is back from idling or from heavy load, and returns it. If it does not
