@@ -48,7 +48,7 @@ endif()
 warpwatch_add_room(measure
   calibration.cpp clock_choice.cpp first_call.cpp gpu_watch.cpp inspection.cpp instrument_kernels.cu
   instruments.cpp l2_flush.cpp measurement.cpp probes.cpp sampler.cpp slow_calls.cpp statistics.cpp
-  stopping_rule.cpp sustained.cpp timing.cpp unwaited_work.cpp)
+  stopping_rule.cpp sustained.cpp testbed.cpp timing.cpp unwaited_work.cpp)
 
 set(headers_above ${driver_headers})
 warpwatch_add_room(cases

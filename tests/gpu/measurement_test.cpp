@@ -70,6 +70,26 @@ TEST(Core, ReadsTheSameAfterTheCostOfAPairHasMoved) {
   EXPECT_NEAR(read(true), at_first, 500);
 }
 
+TEST(Core, ReadsTheSameAfterTheSmClockHasMovedForGood) {
+  Testbed testbed(0);
+  const auto read = [&](bool cold) {
+    return Measurement(&testbed, spinning(20us), {.cold = cold}).finish().time.centre;
+  };
+  // A test cannot set the clock, so it makes the calibration one from another clock.
+  const auto calibrate_as_if_faster_by = [&](double factor) {
+    testbed.calibration.sm_megahertz *= factor;
+    testbed.calibration.empty_kernel /= factor;
+    if (testbed.cold_event_pair) *testbed.cold_event_pair /= factor;
+  };
+  const double at_first = read(false);
+  for (const bool cold : {false, true}) {
+    for (const double factor : {2.0, 0.5}) {
+      calibrate_as_if_faster_by(factor);
+      EXPECT_NEAR(read(cold), at_first, cold ? 500 : 250) << cold << ' ' << factor;
+    }
+  }
+}
+
 TEST(Core, TwoWorkloadsTakeTurnsOnOneTestbed) {
   Testbed testbed(0);
   const Stream other;

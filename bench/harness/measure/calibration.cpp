@@ -108,9 +108,8 @@ double ramp_up(Instruments& instruments, double megahertz, Nanoseconds longest) 
   return now;
 }
 
-Calibration calibrate(Instruments& instruments, const Gpu& gpu) {
+Calibration calibrate(Instruments& instruments) {
   Calibration calibration;
-  ramp_up(instruments, 0.99 * gpu.nominal_mhz, 100ms);
   calibration.sm_megahertz = instruments.sm_megahertz(100us);
   if (is_under_a_tool()) {
     calibration.why_no_gate = Obstacle::tool_attached;
@@ -125,10 +124,10 @@ Calibration calibrate(Instruments& instruments, const Gpu& gpu) {
 }
 
 Nanoseconds event_pair_now(Instruments& instruments, const Calibration& calibration,
-                           const Before& before) {
+                           std::size_t rounds, const Before& before) {
   if (!calibration.has_gate()) return calibration.event_pair;
   try {
-    return cost_of_pair(read_all_lengths(instruments, 2, before), calibration);
+    return cost_of_pair(read_all_lengths(instruments, rounds, before), calibration);
   } catch (const GateTimedOut&) {
     return calibration.event_pair;  // the GPU is so busy that the difference cannot matter
   }

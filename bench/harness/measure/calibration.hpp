@@ -22,12 +22,13 @@ struct Calibration {
 // A profiler or sanitizer. It puts its own work between the events, so no correction would fit.
 bool is_under_a_tool();
 
-Calibration calibrate(Instruments& instruments, const Gpu& gpu);
+// At the SM clock of the moment.
+Calibration calibrate(Instruments& instruments);
 
 // What a pair costs now, with `before` ahead of each reading. The cost steps by up to 0.2 µs as a
-// process does other work, such as a large memset.
+// process does other work, such as a large memset. A round takes 1 ms, plus 64 calls of `before`.
 Nanoseconds event_pair_now(
-    Instruments& instruments, const Calibration& calibration,
+    Instruments& instruments, const Calibration& calibration, std::size_t rounds,
     const std::function<void()>& before = [] {});
 
 // Spins one thread until the SM clock reaches `megahertz`, or for `longest`. That wakes an idle

@@ -11,9 +11,9 @@ constexpr double tolerated_slowdown = 0.9;
 
 }  // namespace
 
-// Comparing with the nominal clock too catches a GPU that was already slow at calibration.
-bool is_throttled(double megahertz, double calibrated_megahertz, double nominal_megahertz) {
-  return megahertz < std::max(tolerated_slowdown * calibrated_megahertz, 0.75 * nominal_megahertz);
+// Comparing with the nominal clock too catches a GPU that was slow from the start.
+bool is_throttled(double megahertz, double starting_megahertz, double nominal_megahertz) {
+  return megahertz < std::max(tolerated_slowdown * starting_megahertz, 0.75 * nominal_megahertz);
 }
 
 // A process keeps the GPU for about 2 ms before it must give way.
@@ -53,7 +53,7 @@ void GpuWatch::listen(const Summary& series) {
 
 GpuCondition GpuWatch::condition() const {
   GpuCondition condition = condition_;
-  condition.throttled = is_throttled(condition.lowest_megahertz, testbed_.calibration.sm_megahertz,
+  condition.throttled = is_throttled(condition.lowest_megahertz, testbed_.starting_megahertz,
                                      testbed_.gpu.nominal_mhz);
   return condition;
 }

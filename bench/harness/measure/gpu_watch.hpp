@@ -12,7 +12,7 @@ struct GpuCondition {
   bool shared = false;
 };
 
-bool is_throttled(double megahertz, double calibrated_megahertz, double nominal_megahertz);
+bool is_throttled(double megahertz, double starting_megahertz, double nominal_megahertz);
 
 // How long to listen for another process after a series with this summary; 0 for not at all.
 Nanoseconds listening_time(const Summary& series, bool is_due);

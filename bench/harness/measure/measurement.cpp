@@ -100,10 +100,15 @@ void Measurement::start_series() {
 }
 
 Nanoseconds Measurement::find_event_pair() const {
-  if (flush_) return *testbed_->cold_event_pair;
+  const GpuCondition condition = progress_->watch->condition();
   // Beside another process, each reading would wait for a time slice.
-  if (progress_->watch->condition().shared) return testbed_->calibration.event_pair;
-  return event_pair_now(testbed_->instruments, testbed_->calibration);
+  if (!condition.shared) testbed_->follow_clock(condition.lowest_megahertz);
+  if (flush_) {
+    testbed_->calibrate_for_cold();
+    return *testbed_->cold_event_pair;
+  }
+  if (condition.shared) return testbed_->calibration.event_pair;
+  return event_pair_now(testbed_->instruments, testbed_->calibration, 1);
 }
 
 // Ends early if the choice of clock changes.
