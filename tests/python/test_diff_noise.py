@@ -72,6 +72,13 @@ def test_a_case_that_is_at_worst_the_same_is_no_doubt(diff):
     assert (status, cases["g/a"]["verdict"], document["undecided"]) == (0, "unsure", 0)
 
 
+def test_many_passes_do_not_average_out_the_drift_of_a_device_time(diff):
+    for path in ("before.json", "after.json"):
+        write(path, [row_of_passes("g/a", times(1e4, [0.99, 1.01] * 200), label="device")])
+    # The passes alone would give 0.12%. The drift leaves 0.27 of their deviation in each side's mean.
+    assert diff()[1]["g/a"]["high"] - 1 == pytest.approx(0.0065, rel=0.02)
+
+
 def test_a_slower_machine_is_told_from_slower_code(diff):
     names = {"g/launches": MOODS, "g/graph": STEADY}
     write("before.json", [row_of_passes(name, times(1e4, shares)) for name, shares in names.items()])

@@ -38,7 +38,7 @@ double coverage(std::size_t passes, Clock clock, double drift) {
 
 TEST(Passes, TheIntervalHoldsTheTrueTimeNineteenTimesInTwenty) {
   for (const std::size_t passes : {2, 3, 5, 9, 30}) {
-    EXPECT_NEAR(coverage(passes, Clock::device, 0), 0.95, 0.012) << passes;
+    EXPECT_NEAR(coverage(passes, Clock::device, std::sqrt(0.075)), 0.95, 0.012) << passes;
     EXPECT_NEAR(coverage(passes, Clock::span, std::sqrt(0.15)), 0.95, 0.012) << passes;
   }
 }

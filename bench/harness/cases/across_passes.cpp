@@ -8,10 +8,10 @@
 namespace warpwatch::harness {
 namespace {
 
-// The host's speed also drifts more slowly than a run lasts, which no number of passes averages
-// out. This is the variance of that drift, as a share of the variance between passes. diff has it
-// as DRIFT_SHARE.
-constexpr double drift_share = 0.15;
+// Times also drift more slowly than a run lasts, which no number of passes averages out. This is
+// the variance of that drift, as a share of the variance between passes. diff has the same figures
+// as DEVICE_DRIFT_SHARE and HOST_DRIFT_SHARE.
+double drift_share(Clock clock) { return clock == Clock::device ? 0.075 : 0.15; }
 
 using PassTimes = std::vector<std::optional<double>>;
 
@@ -74,8 +74,7 @@ PassesSummary summarize_passes(const std::vector<Summary>& passes, Clock clock) 
     all.count += pass.count;
     if (!keeps_stalls) all.stalls += pass.stalls;
   }
-  const double share =
-      1 / static_cast<double>(centres.size()) + (clock == Clock::device ? 0 : drift_share);
+  const double share = 1 / static_cast<double>(centres.size()) + drift_share(clock);
   all.centre = centre_of(undisturbed);
   all.uncertainty = uncertainty_of_one(centres) * std::sqrt(share);
   all.quantiles = quantiles_of(quantiles);

@@ -15,9 +15,10 @@ ERROR_RATE = 0.05
 _ASSUMED_FREEDOM = 8
 # With fewer degrees of freedom, not even a tenfold change would show.
 _LEAST_FREEDOM = 2
-# The host also drifts more slowly than a run lasts. This is the variance of that drift, as a share of the variance
+# Times also drift more slowly than a run lasts. This is the variance of that drift, as a share of the variance
 # between the passes of a run. A row's own interval assumes the same.
-DRIFT_SHARE = 0.15
+DEVICE_DRIFT_SHARE = 0.075
+HOST_DRIFT_SHARE = 0.15
 # Turns a median absolute deviation into a standard one.
 SIGMA_PER_MAD = 1.4826
 

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from warpwatch.analysis.change import (
+    DEVICE_DRIFT_SHARE,
     Allowance,
     Change,
     deviation,
@@ -63,7 +64,8 @@ class Estimator:
 
     def _apart(self, before: Series, after: Series, clock: str, method: Allowance) -> Estimate:
         needs_host = clock != "device"
-        old, new = (series.sample(self.machine.unseen_drift if needs_host else 0) for series in (before, after))
+        drift = self.machine.unseen_drift if needs_host else DEVICE_DRIFT_SHARE
+        old, new = before.sample(drift), after.sample(drift)
         before_ns = math.exp(fmean(old.log_times))
         samples = min(before.dithered_samples, after.dithered_samples)
         inner_error = (before.inner_error + after.inner_error) / 2

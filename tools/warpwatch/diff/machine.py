@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from warpwatch.analysis.change import DRIFT_SHARE, Allowance, deviation
+from warpwatch.analysis.change import HOST_DRIFT_SHARE, Allowance, deviation
 from warpwatch.diff.side import Side
 from warpwatch.units import format_share
 
@@ -38,8 +38,8 @@ class MachineChange:
 
     @property
     def unseen_drift(self) -> float:
-        """As DRIFT_SHARE. Probes are brief and unlike most cases, so they show only about half of the host's drift."""
-        return DRIFT_SHARE / 2 if self._probes else DRIFT_SHARE
+        """Probes are brief and unlike most cases, so they show only about half of the host's drift."""
+        return HOST_DRIFT_SHARE / 2 if self._probes else HOST_DRIFT_SHARE
 
     def could_explain(self, case_deviation: float) -> Allowance:
         """How far it could have moved a time that depends on the host.
