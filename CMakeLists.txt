@@ -1,7 +1,11 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 # The CUDA language is enabled below, once the architectures have a default.
 project(warpwatch VERSION 0.2.0 LANGUAGES CXX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "warpwatch needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Set CXX to a newer one, and configure in an empty folder.")
+endif()
 
 include(CMakeDependentOption)
 include(FetchContent)
@@ -40,17 +44,9 @@ if(NOT TARGET benchmark::benchmark)
   FetchContent_MakeAvailable(benchmark)
 endif()
 
-# Only its headers are used, and only inside the library.
-if(NOT TARGET fmt::fmt-header-only)
-  find_package(fmt 9 QUIET)
-endif()
-if(NOT TARGET fmt::fmt-header-only)
-  set(FMT_INSTALL OFF)
-  FetchContent_Declare(fmt GIT_REPOSITORY https://github.com/fmtlib/fmt.git
-                       GIT_TAG 11.2.0 GIT_SHALLOW ON)
-  FetchContent_MakeAvailable(fmt)
-endif()
-
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CUDA_STANDARD 20)  # the newest that nvcc knows before 13.3
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(PROJECT_IS_TOP_LEVEL)

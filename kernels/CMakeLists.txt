@@ -9,7 +9,6 @@ set_target_properties(warpwatch_device_launch PROPERTIES
   CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
 
 foreach(library warpwatch_kernels warpwatch_device_launch)
-  target_compile_features(${library} PUBLIC cxx_std_20 cuda_std_17)
   target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${library} PUBLIC CUDA::cudart_static)
 endforeach()

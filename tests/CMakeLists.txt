@@ -2,7 +2,7 @@ find_package(GTest QUIET)
 if(NOT GTest_FOUND)
   set(INSTALL_GTEST OFF)
   FetchContent_Declare(googletest GIT_REPOSITORY https://github.com/google/googletest.git
-                       GIT_TAG v1.15.2 GIT_SHALLOW ON)
+                       GIT_TAG v1.18.0 GIT_SHALLOW ON)
   FetchContent_MakeAvailable(googletest)
 endif()
 
@@ -14,7 +14,7 @@ add_executable(unit-tests
   unit/selection_test.cpp unit/timeline_test.cpp unit/wire_test.cpp)
 target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench/harness)
 # GoogleTest comes first, so that its main() is the one taken.
-target_link_libraries(unit-tests PRIVATE GTest::gtest_main warpwatch_suite_helpers fmt::fmt-header-only)
+target_link_libraries(unit-tests PRIVATE GTest::gtest_main warpwatch_suite_helpers)
 add_test(NAME unit COMMAND unit-tests)
 
 add_executable(gpu-tests gpu/add_test.cpp gpu/chain_test.cpp gpu/late_producer.cu gpu/main.cpp)
@@ -39,7 +39,6 @@ add_executable(cpu-cases programs/cpu_cases.cpp)
 add_executable(gpu-cases programs/gpu_cases.cu)
 add_executable(cuda-main programs/cuda_main.cu)
 add_executable(pass-cases programs/pass_cases.cpp)
-target_compile_features(pass-cases PRIVATE cxx_std_20)
 add_executable(own-main programs/own_main.cpp)
 add_executable(stock-main programs/stock_main.cpp)
 add_executable(cpu-habits programs/cpu_habits.cpp)

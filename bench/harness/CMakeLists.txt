@@ -1,15 +1,22 @@
 include(layers/layers.cmake)
 
-# What users link. It is one archive of all the rooms, so they need neither the rooms' targets nor fmt.
+# What users link. It is one archive of all the rooms, so they need none of the rooms' targets.
 add_library(warpwatch STATIC driver/default_main.cpp)
 add_library(warpwatch::warpwatch ALIAS warpwatch)
 set_target_properties(warpwatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
-# The public headers are C++17, because CMake 3.25.1 cannot ask nvcc for C++20.
 target_compile_features(warpwatch PUBLIC cxx_std_17 cuda_std_17)
 target_include_directories(warpwatch
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(warpwatch PUBLIC benchmark::benchmark CUDA::cudart_static)
+
+# nvcc needs an older GCC, and CMake has the linker search that one's folder. Its libstdc++ lacks
+# some of what we call, so the C++ compiler's own must come first.
+find_library(standard_library stdc++ PATHS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH
+             NO_CMAKE_FIND_ROOT_PATH NO_CACHE REQUIRED)
+cmake_path(GET standard_library PARENT_PATH standard_library_folder)
+set(own_standard_library $<HOST_LINK:-L${standard_library_folder}>)
+target_link_options(warpwatch INTERFACE ${own_standard_library})
 
 # Adds the folder `name` as the target warpwatch_<name>. It may use the rooms added before it, and
 # not the <angled> headers in the variable `headers_above`.
@@ -19,9 +26,9 @@ function(warpwatch_add_room name)
   set(target warpwatch_${name})
   add_library(${target} OBJECT ${sources})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON OPTIMIZE_DEPENDENCIES ON)
-  target_compile_features(${target} PUBLIC cxx_std_20 cuda_std_17)
   target_include_directories(${target} PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(${target} PUBLIC ${targets_below} CUDA::cudart_static fmt::fmt-header-only)
+  target_link_libraries(${target} PUBLIC ${targets_below} CUDA::cudart_static)
+  target_link_options(${target} INTERFACE ${own_standard_library})
   # A project that names no build type would get a harness whose own overhead shows in host times.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
   target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:${target}>)

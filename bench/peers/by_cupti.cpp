@@ -41,12 +41,12 @@ void CUPTIAPI give_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t*
 
 void CUPTIAPI read_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::uint8_t* buffer,
                           std::size_t /*size*/, std::size_t used) {
-  const std::lock_guard lock(durations_mutex);
+  const std::scoped_lock lock(durations_mutex);
   CUpti_Activity* record = nullptr;
   while (cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS) {
     if (record->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) continue;
     const auto* kernel = reinterpret_cast<const KernelRecord*>(record);
-    if (std::string_view(kernel->name).find("warpwatch_sweep") != std::string_view::npos) continue;
+    if (std::string_view(kernel->name).contains("warpwatch_sweep")) continue;
     durations.push_back(kernel->end - kernel->start);
   }
   std::free(buffer);
@@ -54,7 +54,7 @@ void CUPTIAPI read_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::
 
 std::vector<std::uint64_t> take_durations() {
   check_cupti(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
-  const std::lock_guard lock(durations_mutex);
+  const std::scoped_lock lock(durations_mutex);
   return std::exchange(durations, {});
 }
 

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
 set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
 project(saxpy LANGUAGES CXX CUDA)

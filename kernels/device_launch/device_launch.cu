@@ -3,28 +3,20 @@
 #include "kernels/chain/chain_step.cuh"
 #include "kernels/device_launch/device_launch.hpp"
 
-// clang-tidy 14 cannot read a launch in device code.
-#ifdef __NVCC__
-#define WARPWATCH_DEVICE_LAUNCH(kernel, blocks, stream) kernel<<<blocks, default_block, 0, stream>>>
-#else
-#define WARPWATCH_DEVICE_LAUNCH(kernel, blocks, stream) [](auto...) {}
-#endif
-
 namespace warpwatch::kernels {
 namespace {
 
-__device__ void keep_launch_error([[maybe_unused]] cudaError_t* error) {
-#ifdef __NVCC__
+__device__ void keep_launch_error(cudaError_t* error) {
   const cudaError_t status = cudaGetLastError();
   if (status != cudaSuccess) *error = status;
-#endif
 }
 
+// NOLINTBEGIN(misc-no-recursion, modernize-use-nullptr): it takes device launches for calls
 __global__ void tail_step(Step step, int steps_left, cudaError_t* error) {
   run_step(step);
   if (steps_left == 1 || thread_index() != 0) return;
-  WARPWATCH_DEVICE_LAUNCH(tail_step, gridDim.x, cudaStreamTailLaunch)
-  (step.after(1), steps_left - 1, error);
+  tail_step<<<gridDim.x, default_block, 0, cudaStreamTailLaunch>>>(step.after(1), steps_left - 1,
+                                                                   error);
   keep_launch_error(error);
 }
 
@@ -34,9 +26,10 @@ __global__ void child_add(Add add) {
 
 __global__ void choose_and_launch(Add add, cudaError_t* error) {
   add.n = chosen_count(add.n);
-  WARPWATCH_DEVICE_LAUNCH(child_add, blocks_for(add.n), cudaStreamFireAndForget)(add);
+  child_add<<<blocks_for(add.n), default_block, 0, cudaStreamFireAndForget>>>(add);
   keep_launch_error(error);
 }
+// NOLINTEND(misc-no-recursion, modernize-use-nullptr)
 
 }  // namespace
 

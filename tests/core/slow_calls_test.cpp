@@ -98,7 +98,10 @@ TEST(SlowCalls, AStallOverSeveralSamplesIsOneStall) {
 }
 
 TEST(SlowCalls, AStallAmongThemIsLeftOut) {
-  const auto time_of = [](int call) { return call == 20 ? 50e6 : call % 8 == 7 ? 420e3 : 20e3; };
+  const auto time_of = [](int call) {
+    if (call == 20) return 50e6;
+    return call % 8 == 7 ? 420e3 : 20e3;
+  };
   EXPECT_NEAR(visit(Clock::device, {}, time_of).summary.centre, 70e3, 1e3);
 }
 

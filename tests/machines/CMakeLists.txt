@@ -2,7 +2,7 @@
 add_executable(machine-tests facts_test.cpp suite_test.cpp)
 target_include_directories(machine-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench/harness)
 # GoogleTest comes first, so that its main() is the one taken.
-target_link_libraries(machine-tests PRIVATE GTest::gtest_main warpwatch_suite_helpers fmt::fmt-header-only)
+target_link_libraries(machine-tests PRIVATE GTest::gtest_main warpwatch_suite_helpers)
 add_test(NAME machines COMMAND machine-tests)
 
 add_test(NAME architectures
@@ -10,17 +10,14 @@ add_test(NAME architectures
 
 # The project is configured again, with this build's compilers and packages.
 set(same_tools "")
-foreach(name CMAKE_CXX_COMPILER CMAKE_CUDA_COMPILER CMAKE_CUDA_HOST_COMPILER benchmark_DIR fmt_DIR)
+foreach(name CMAKE_CXX_COMPILER CMAKE_CUDA_COMPILER CMAKE_CUDA_HOST_COMPILER benchmark_DIR)
   if(${name})
     list(APPEND same_tools -D${name}=${${name}})
   endif()
 endforeach()
-foreach(package benchmark fmt)
-  string(TOUPPER ${package} upper)
-  if(${package}_SOURCE_DIR)
-    list(APPEND same_tools -DFETCHCONTENT_SOURCE_DIR_${upper}=${${package}_SOURCE_DIR})
-  endif()
-endforeach()
+if(benchmark_SOURCE_DIR)
+  list(APPEND same_tools -DFETCHCONTENT_SOURCE_DIR_BENCHMARK=${benchmark_SOURCE_DIR})
+endif()
 add_test(NAME configures_where_only_nvidia_smi_works
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DWORK=${CMAKE_CURRENT_BINARY_DIR}/no-cuda
                  "-DFLAGS=${same_tools}" -P ${CMAKE_CURRENT_SOURCE_DIR}/configure_test.cmake)
@@ -32,8 +29,7 @@ target_link_libraries(locale-main PRIVATE warpwatch::warpwatch)
 # Sources that a program compiles itself are linked in place of the libraries' copies.
 add_executable(owned-reporter locale_main.cpp owned_reporter.cpp)
 target_include_directories(owned-reporter PRIVATE ${PROJECT_SOURCE_DIR}/bench/harness)
-target_compile_features(owned-reporter PRIVATE cxx_std_20)
-target_link_libraries(owned-reporter PRIVATE warpwatch::warpwatch fmt::fmt-header-only)
+target_link_libraries(owned-reporter PRIVATE warpwatch::warpwatch)
 
 add_executable(coarse-timer-cases
   ${PROJECT_SOURCE_DIR}/bench/suite/events.cpp ${PROJECT_SOURCE_DIR}/kernels/spin/exact_spin.cu)

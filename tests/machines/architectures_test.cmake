@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 include(${CMAKE_CURRENT_LIST_DIR}/../../bench/harness/cuda/architectures.cmake)
 
 set(cuda_12_4 50 52 53 60 61 62 70 72 75 80 86 87 89 90)

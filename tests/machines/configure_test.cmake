@@ -1,5 +1,5 @@
 # Configures SOURCE in WORK, with FLAGS, where nvidia-smi lists a GPU and CUDA finds none.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 file(REMOVE_RECURSE ${WORK})
 file(WRITE ${WORK}/bin/nvidia-smi "#!/bin/sh\necho 'GPU 0: NVIDIA H100'\n")

@@ -25,7 +25,7 @@ void CUPTIAPI lend_buffer(std::uint8_t** buffer, std::size_t* bytes, std::size_t
 
 void CUPTIAPI print_buffer(CUcontext, std::uint32_t, std::uint8_t* buffer, std::size_t,
                            std::size_t filled) {
-  const std::lock_guard lock(printing);
+  const std::scoped_lock lock(printing);
   for (CUpti_Activity* next = nullptr;
        cuptiActivityGetNextRecord(buffer, filled, &next) == CUPTI_SUCCESS;) {
     if (next->kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) continue;
@@ -61,7 +61,7 @@ int print_records(const std::vector<std::string>& spins_us) {
     }
   }
   result = cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-  const std::lock_guard lock(printing);
+  const std::scoped_lock lock(printing);
   if (result == CUPTI_SUCCESS && printed == launches * kernels.size()) return 0;
   std::cerr << "CUPTI gave " << printed << " records, and status " << result << '\n';
   return 1;

@@ -10,6 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 struct Commas : std::numpunct<char> {
+ protected:
   char do_decimal_point() const override { return ','; }
   char do_thousands_sep() const override { return '.'; }
   std::string do_grouping() const override { return "\3"; }

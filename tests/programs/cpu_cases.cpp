@@ -92,7 +92,7 @@ WARPWATCH("bad/case", "Mistakes")
     .cpu_variant("too_big", [](Case&) { warpwatch::HostArray<float>(std::size_t{1} << 42); });
 
 void announce_then_sleep(Case& c, std::chrono::milliseconds each_sample) {
-  std::cerr << "started" << std::endl;
+  std::cerr << "started\n";
   for (const warpwatch::Stopwatch stopwatch; stopwatch.elapsed() < 60s;) {
     static_cast<void>(c.measure(warpwatch::Clock::host,
                                 [&](cudaStream_t) { std::this_thread::sleep_for(each_sample); }));

@@ -29,11 +29,11 @@ WARPWATCH("uneven", "Slow calls")
 template <bool resets>
 void sorts(Case& c) {
   std::vector<unsigned> shuffled(100'000);
-  std::generate(shuffled.begin(), shuffled.end(), std::mt19937(1));
+  std::ranges::generate(shuffled, std::mt19937(1));
   std::vector<unsigned> values = shuffled;
   if (resets) c.reset([&](cudaStream_t) { values = shuffled; });
   c.time([&](cudaStream_t) {
-    if (!std::is_sorted(values.begin(), values.end())) std::sort(values.begin(), values.end());
+    if (!std::ranges::is_sorted(values)) std::ranges::sort(values);
   });
 }
 

@@ -20,7 +20,7 @@ using warpwatch::Case;
 
 void log(const std::string& what) {
   if (const char* file = std::getenv("LOG")) {
-    std::ofstream(file, std::ios::app) << getpid() << ' ' << what << std::endl;
+    std::ofstream(file, std::ios::app) << getpid() << ' ' << what << '\n';
   }
 }
 

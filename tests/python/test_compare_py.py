@@ -11,7 +11,7 @@ import pytest
 
 MODULE = Path(__file__).parents[2] / "tools/cmake/compare_py.cmake"
 PROJECT = f"""
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(user NONE)
 include("{MODULE}")
 add_compare_py(PYTHON "{sys.executable}" FOLDERS "${{INSTALLED}}" URL "${{URL}}" SHA256 ${{SHA256}} SECONDS 1)

@@ -90,7 +90,7 @@ TEST(Cases, LimitsAndUnknownAxesAreRefused) {
 
 TEST(Cases, TooManyAreRefused) {
   Values many(5000);
-  std::iota(many.begin(), many.end(), 1);
+  std::ranges::iota(many, 1);
   EXPECT_THROW(grid({{"n", many}, {"work", many}}), BadInput);
 }
 

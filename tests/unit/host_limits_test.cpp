@@ -72,6 +72,7 @@ TEST_F(CpuQuota, IsReadFromAnOldControlGroup) {
 
 TEST_F(CpuQuota, IsReadInALocaleThatGroupsDigitsBySpaces) {
   struct Spaces : std::numpunct<char> {
+   protected:
     char do_thousands_sep() const override { return ' '; }
     std::string do_grouping() const override { return "\3"; }
   };

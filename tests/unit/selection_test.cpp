@@ -38,8 +38,8 @@ TEST_F(Selecting, EveryNameIsEitherSelectedOrLeftOut) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 300; ++trial) {
     Names selected;
-    std::sample(all.begin(), all.end(), std::back_inserter(selected), random() % (all.size() + 1),
-                random);
+    std::ranges::sample(all, std::back_inserter(selected),
+                        static_cast<int>(random() % (all.size() + 1)), random);
     const Names left_out = make_selection(cases, all, selected).left_out;
     for (const std::string& name : all) {
       const auto covers = [&](const std::string& entry) {

@@ -68,7 +68,7 @@ PassesSummary summarize_passes(const std::vector<Summary>& passes, Clock clock) 
     const Summary& pass = passes[i];
     centres.push_back(*times[i]);
     if (i != stalled) undisturbed.push_back(*times[i]);
-    quantiles.insert(quantiles.end(), pass.quantiles.begin(), pass.quantiles.end());
+    quantiles.append_range(pass.quantiles);
     const double stall_share = static_cast<double>(pass.stalls) / static_cast<double>(pass.count);
     call_shares.push_back(pass.tail.call_share + (keeps_stalls ? stall_share : 0));
     all.count += pass.count;

@@ -65,8 +65,7 @@ void require_well_formed(const GroupSpec& group) {
 bool is_capped(const CaseSpec& spec, const CapSpec& cap, const AxisOverrides& overrides) {
   const auto could_be_smaller = [&](const std::string& name) {
     const Values& defaults = find_axis(*spec.group, name)->values;
-    return !overrides.contains(name) &&
-           *spec.axis(name) > *std::min_element(defaults.begin(), defaults.end());
+    return !overrides.contains(name) && *spec.axis(name) > std::ranges::min(defaults);
   };
   const double product =
       static_cast<double>(*spec.axis(cap.first)) * static_cast<double>(*spec.axis(cap.second));
@@ -127,7 +126,7 @@ void parse_axis(std::string_view flag, AxisOverrides& overrides) {
   }
   const std::string name(flag.substr(0, equals));
   Values& values = overrides[name];
-  std::set<std::int64_t> seen(values.begin(), values.end());
+  std::set seen(std::from_range, values);
   for (std::size_t start = equals + 1; start <= flag.size();) {
     const std::string_view text = flag.substr(start, flag.find(',', start) - start);
     const auto value = parse_value(text);
@@ -153,7 +152,7 @@ std::vector<CaseSpec> expand(const Groups& groups, const AxisOverrides& override
       for (const Values& values : grid) {
         CaseSpec spec{case_name(group, variant, values), &group, variant, values};
         const auto drops_it = [&](const CapSpec& cap) { return is_capped(spec, cap, overrides); };
-        if (std::any_of(group.caps.begin(), group.caps.end(), drops_it)) continue;
+        if (std::ranges::any_of(group.caps, drops_it)) continue;
         if (!names.insert(spec.name).second) throw BadInput("two cases are called " + spec.name);
         cases.push_back(std::move(spec));
       }

@@ -110,7 +110,7 @@ void add_marks(Row& row, const Summary& time) {
 }
 
 void add_conditions(Row& row, const Reading& pass) {
-  row.evidence.label.marks.insert(pass.label.marks.begin(), pass.label.marks.end());
+  row.evidence.label.marks.insert_range(pass.label.marks);
   if (pass.lowest_megahertz) {
     double& lowest = row.counters.try_emplace("sm_mhz", *pass.lowest_megahertz).first->second;
     lowest = std::min(lowest, *pass.lowest_megahertz);
@@ -207,14 +207,14 @@ Evidence evidence_of_all(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     const auto& [label, pass_times_ns, samples_ns, throttled_by] = row.evidence;
     if (!throttled_by.empty()) all.throttled_by = throttled_by;
-    all.label.marks.insert(label.marks.begin(), label.marks.end());
-    all.pass_times_ns.insert(pass_times_ns.begin(), pass_times_ns.end());
+    all.label.marks.insert_range(label.marks);
+    all.pass_times_ns.insert_range(pass_times_ns);
   }
   return all;
 }
 
 void require_free_counter_name(const std::string& name) {
-  const bool taken = std::find(taken_names.begin(), taken_names.end(), name) != taken_names.end();
+  const bool taken = std::ranges::contains(taken_names, name);
   if (!taken && !name.empty() && name == one_line(name)) return;
   throw std::logic_error(formatted(
       "a counter cannot be called {}; choose a printable name that is not a field of the row",

@@ -6,19 +6,17 @@
 namespace warpwatch::harness {
 
 std::size_t Selection::count_gpu_cases() const {
-  return std::count_if(cases.begin(), cases.end(),
-                       [](const CaseSpec* spec) { return spec->variant.needs_gpu; });
+  return std::ranges::count_if(cases, [](const CaseSpec* spec) { return spec->variant.needs_gpu; });
 }
 
 bool Selection::is_optimized() const {
-  return std::all_of(cases.begin(), cases.end(),
-                     [](const CaseSpec* spec) { return spec->group->optimized; });
+  return std::ranges::all_of(cases, [](const CaseSpec* spec) { return spec->group->optimized; });
 }
 
 Selection make_selection(const std::vector<CaseSpec>& cases,
                          const std::vector<std::string>& all_names,
                          const std::vector<std::string>& selected_names) {
-  const std::set<std::string> selected(selected_names.begin(), selected_names.end());
+  const std::set selected(std::from_range, selected_names);
   Selection selection{selected_names, {}, {}};
   std::set<std::string> selected_variants;
   std::map<std::string, std::string> variant_of;

@@ -6,8 +6,7 @@
 namespace warpwatch::harness {
 
 void remove_queueing_time(std::vector<Activity>& activities) {
-  std::stable_sort(activities.begin(), activities.end(),
-                   [](const Activity& a, const Activity& b) { return a.end < b.end; });
+  std::ranges::stable_sort(activities, {}, &Activity::end);
   std::map<std::string, Nanoseconds> busy_until;
   for (Activity& activity : activities) {
     if (activity.sharing != Sharing::takes_turns) continue;

@@ -48,7 +48,7 @@ std::vector<Cgroup> cgroups_of(const std::string& controller, const std::string&
                                           std::getline(file, controllers, ':') &&
                                           std::getline(file, path);) {
     const bool is_version_2 = id == "0";
-    const bool listed = (',' + controllers + ',').find(',' + controller + ',') != std::string::npos;
+    const bool listed = (',' + controllers + ',').contains(',' + controller + ',');
     if (!is_version_2 && !listed) continue;
     const std::string mount = root + "/sys/fs/cgroup/" + (is_version_2 ? "" : controller);
     for (std::size_t end = path.size(); end != std::string::npos; end = path.rfind('/')) {

@@ -51,7 +51,7 @@ std::string variants_on(Clock clock, const GroupSpec& group) {
 
 std::string describe(const AxisSpec& axis) {
   std::vector<std::string> values(axis.values.size());
-  std::transform(axis.values.begin(), axis.values.end(), values.begin(), axis_value_text);
+  std::ranges::transform(axis.values, values.begin(), axis_value_text);
   if (values.size() > 10) {
     values.erase(values.begin() + 3, values.end() - 1);
     values[2] = "...";

@@ -37,7 +37,7 @@ void request_stop(int signal) {
 
 // Respects nohup, and any handler that the program has set.
 void handle_if_default(int signal, void (*handler)(int)) {
-  struct sigaction current {};
+  struct sigaction current{};
   sigaction(signal, nullptr, &current);
   if (current.sa_handler == SIG_DFL) static_cast<void>(std::signal(signal, handler));
 }

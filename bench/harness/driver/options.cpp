@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <utility>
 
 #include "cases/bad_input.hpp"
 #include "text/text.hpp"
@@ -172,8 +173,9 @@ void apply_arguments(const std::vector<std::string>& arguments, Options& options
     std::string value;
     if (equals != std::string::npos) {
       value = argument.substr(equals + 1);
-    } else if (std::ranges::count(own_flags_with_value, flag) > 0) {
-      if (++i == arguments.size() || arguments[i].starts_with("--")) {
+    } else if (std::ranges::contains(own_flags_with_value, flag)) {
+      ++i;
+      if (i == arguments.size() || arguments[i].starts_with("--")) {
         throw BadInput(argument + " needs a value; see --help");
       }
       value = arguments[i];
@@ -194,7 +196,7 @@ bool allows_turns(const Options& options) {
 SamplingRequest parse_min_time(std::string_view text) {
   if (text.ends_with('x')) {
     const auto count = parse_whole_number(text.substr(0, text.size() - 1));
-    if (count && *count >= 1 && *count <= static_cast<std::int64_t>(max_samples)) {
+    if (count && *count >= 1 && std::cmp_less_equal(*count, max_samples)) {
       return {{}, *count};
     }
   } else if (const auto time = parse_seconds(text, max_sampling_seconds)) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <utility>
 #include <warpwatch/run.hpp>
 
 #include "cases/bad_input.hpp"
@@ -115,12 +116,12 @@ Status run_command(const std::string& program, const std::vector<std::string>& a
 int warpwatch::run(int argc, char** argv) {
   using harness::Status;
   try {
-    return static_cast<int>(harness::run_command(argv[0], {argv + 1, argv + argc}));
+    return std::to_underlying(harness::run_command(argv[0], {argv + 1, argv + argc}));
   } catch (const harness::BadInput& error) {
     harness::notice(error.what());
-    return static_cast<int>(Status::bad_input);
+    return std::to_underlying(Status::bad_input);
   } catch (const std::exception& error) {
     harness::notice(error.what());
-    return static_cast<int>(Status::failed);
+    return std::to_underlying(Status::failed);
   }
 }

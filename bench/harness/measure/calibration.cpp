@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
-#include <iterator>
 #include <string_view>
 #include <warpwatch/graph.hpp>
 
@@ -56,8 +54,7 @@ std::vector<double> read_all_lengths(
   std::vector<double> readings;
   for (int i = 0; i < lengths; ++i) {
     const auto launch = [i](cudaStream_t stream) { launch_kernel(i, stream); };
-    std::ranges::copy(gated_readings(instruments, count, launch, before),
-                      std::back_inserter(readings));
+    readings.append_range(gated_readings(instruments, count, launch, before));
   }
   return readings;
 }

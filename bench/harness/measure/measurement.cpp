@@ -206,7 +206,7 @@ Timing Measurement::timing_of_series() {
   timing.why_not_device = choice_.why_not_device();
   timing.why_slowed = choice_.why_slowed();
   timing.time = progress_->summary;
-  timing.samples_ns.assign(progress_->series.samples().begin(), progress_->series.samples().end());
+  timing.samples_ns.assign_range(progress_->series.samples());
   timing.issue_ns = summarize(progress_->issue_ns).centre;
   timing.calls_per_sample = progress_->calls_per_sample;
   timing.laps_ns = workload_.laps->centres();

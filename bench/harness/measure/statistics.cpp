@@ -144,7 +144,7 @@ Quantiles quantiles_of(std::vector<double> values) {
 }
 
 double median(std::span<const double> values) {
-  std::vector<double> copy(values.begin(), values.end());
+  std::vector copy(std::from_range, values);
   const auto middle = copy.begin() + static_cast<std::ptrdiff_t>((copy.size() - 1) / 2);
   std::nth_element(copy.begin(), middle, copy.end());
   return *middle;

@@ -34,7 +34,7 @@ std::string kernel_driver_version() {
   std::ifstream file("/proc/driver/nvidia/version");
   for (std::string word; file >> word;) {
     const bool numeric = word.find_first_not_of("0123456789.") == std::string::npos;
-    if (numeric && word.find('.') != std::string::npos) return word;
+    if (numeric && word.contains('.')) return word;
   }
   return "unknown";
 }
@@ -104,8 +104,7 @@ bool is_reserved(const std::string& key) {
   constexpr std::array prefixes{"warpwatch_", "gpu_",    "cuda_",       "calibration_",
                                 "env:",       "failed:", "unsupported:"};
   const auto begins_key = [&](const char* prefix) { return key.starts_with(prefix); };
-  return std::find(keys.begin(), keys.end(), key) != keys.end() ||
-         std::any_of(prefixes.begin(), prefixes.end(), begins_key);
+  return std::ranges::contains(keys, key) || std::ranges::any_of(prefixes, begins_key);
 }
 
 }  // namespace

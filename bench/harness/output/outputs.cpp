@@ -51,7 +51,7 @@ void Outputs::show(const std::vector<ReportedRow>& rows) {
   if (destinations_.standard_output_format == Format::console) {
     std::cout << console_.lines(rows) << std::flush;
   } else {
-    shown_.insert(shown_.end(), rows.begin(), rows.end());
+    shown_.append_range(rows);
   }
 }
 
@@ -59,7 +59,7 @@ void Outputs::save(const std::vector<ReportedRow>& rows) {
   for (const ReportedRow& row : rows) plain_case_failed_ |= row.error.has_value();
   if (!results_) return;
   if (journal_) journal_->append(json_rows(rows, !saved_.empty()));
-  saved_.insert(saved_.end(), rows.begin(), rows.end());
+  saved_.append_range(rows);
 }
 
 std::string Outputs::last_words() const {

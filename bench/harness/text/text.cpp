@@ -20,8 +20,8 @@ std::string scaled(double value, std::initializer_list<const char*> units) {
 
 }  // namespace
 
-std::string formatted_from(fmt::string_view pattern, fmt::format_args values) {
-  return fmt::vformat(pattern, values);
+std::string formatted_from(std::string_view pattern, std::format_args values) {
+  return std::vformat(pattern, values);
 }
 
 const char* name_of(Clock clock) {
@@ -40,8 +40,7 @@ std::string readable_amount(double amount, std::string_view unit) {
 std::string one_line(std::string_view text) {
   std::string line(text);
   // Not iscntrl, which in a Latin-1 locale also takes bytes of UTF-8.
-  std::replace_if(
-      line.begin(), line.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
   return line;
 }
 

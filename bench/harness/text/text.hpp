@@ -1,21 +1,20 @@
 // Formatting that every room needs. It prints nothing, and no locale changes it.
 #pragma once
 
-#include <fmt/format.h>
-
+#include <format>
 #include <string>
 #include <string_view>
 #include <warpwatch/time.hpp>
 
 namespace warpwatch::harness {
 
-std::string formatted_from(fmt::string_view pattern, fmt::format_args values);
+std::string formatted_from(std::string_view pattern, std::format_args values);
 
-// fmt::format, compiled once. We use fmt header-only, so that users need not link it, and each
-// file that called fmt::format itself would take two seconds longer to compile.
+// std::format, compiled once. Each file that called it directly would take three seconds longer to
+// compile.
 template <class... Values>
-std::string formatted(fmt::format_string<Values...> pattern, Values&&... values) {
-  return formatted_from(pattern, fmt::make_format_args(values...));
+std::string formatted(std::format_string<Values...> pattern, Values&&... values) {
+  return formatted_from(pattern.get(), std::make_format_args(values...));
 }
 
 const char* name_of(Clock clock);

@@ -51,7 +51,7 @@ Nanoseconds period_of(const std::vector<kernels::ExactStamp>& stamps) {
   for (std::size_t i = stretch; i < stamps.size(); ++i) {
     lengths.push_back(stamps[i].begin_ns - stamps[i - stretch].begin_ns);
   }
-  std::sort(lengths.begin(), lengths.end());
+  std::ranges::sort(lengths);
   return Nanoseconds(lengths[lengths.size() / 2]) / stretch;
 }
 

@@ -26,6 +26,7 @@ Nanoseconds launch_and_wait(std::uint32_t* flag, std::uint32_t value) {
 }
 
 std::string output_of(const std::string& command) {
+  // NOLINTNEXTLINE(bugprone-command-processor): the command holds no text of the user's
   FILE* pipe = popen(command.c_str(), "r");
   if (pipe == nullptr) throw std::runtime_error("cannot start a new process");
   std::array<char, 512> text{};

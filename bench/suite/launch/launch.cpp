@@ -144,7 +144,7 @@ WARPWATCH("launch/nested", "When does launching a kernel from a kernel pay?")
 
 // Each new process measures all three figures, so the variants share the processes. `taken` makes
 // every sample of one variant come from a different process.
-template <Nanoseconds ColdStart::*figure>
+template <Nanoseconds ColdStart::* figure>
 void in_new_processes(Case& c) {
   static std::size_t taken = 0;
   c.time_reported(3, [&] { return cold_start(taken++, c.gpu().ordinal).*figure; });

@@ -78,7 +78,7 @@ void Stager::add(const Add& host, cudaStream_t stream) {
     for (std::size_t first = 0; (first = next.fetch_add(chunk_)) < host.n;) {
       slots[0].finish();
       slots[0].start(host.slice(first, chunk_));
-      std::rotate(slots.begin(), slots.begin() + 1, slots.end());
+      std::ranges::rotate(slots, slots.begin() + 1);
     }
     for (Slot& last : slots) last.finish();
   });

@@ -100,7 +100,7 @@ void urgent_behind_backlog(Case& c) {
     urgent.verify();
     backlog.verify();
     const auto later = [&](const kernels::Stamp& stamp) { return stamp.begin_ns > end; };
-    c.counter("overtaken", static_cast<double>(std::count_if(stamps.begin(), stamps.end(), later)));
+    c.counter("overtaken", static_cast<double>(std::ranges::count_if(stamps, later)));
   });
   c.time([&](cudaStream_t stream) {
     urgent.launch(0, urgent_stream);

@@ -11,9 +11,7 @@ using StockRow = benchmark::BenchmarkReporter::Run;
 
 // 1.8 renamed the fields of an error, and gave --benchmark_min_time its suffixes.
 template <class Stock>
-constexpr bool is_1_8_or_later = requires(Stock row) {
-  row.skipped;
-};
+constexpr bool is_1_8_or_later = requires(Stock row) { row.skipped; };
 
 // A fixture cannot set these, so they travel to the reporter as counters. No counter of a user's
 // can have a tab in its name.

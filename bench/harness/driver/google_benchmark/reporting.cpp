@@ -123,7 +123,7 @@ class Reporter : public benchmark::BenchmarkReporter {
     if (!is_fraction(stock)) row.time_unit = benchmark::GetTimeUnitString(stock.time_unit);
     row.label_text = stock.report_label;
     if (const std::string* error = error_of(stock)) row.error = *error;
-    row.counters.insert(stock.counters.begin(), stock.counters.end());
+    row.counters.insert_range(stock.counters);
 
     benchmark::JSONReporter json;
     row.stock_json = text_of(json, [&] { json.ReportRuns({stock}); });

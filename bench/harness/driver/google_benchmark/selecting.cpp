@@ -1,6 +1,7 @@
 // Into Google Benchmark: its flags, our cases as its fixtures, and its filter.
 #include <cstdlib>
 #include <sstream>
+#include <utility>
 
 #include "cases/bad_input.hpp"
 #include "driver/google_benchmark/adapter.hpp"
@@ -35,7 +36,7 @@ class CaseFixture : public benchmark::Fixture {
       state.SetIterationTime((row != nullptr ? row->time_ns : 1) * 1e-9 * batch);
     }
     if (row == nullptr) return;
-    state.counters.insert(row->counters.begin(), row->counters.end());
+    state.counters.insert_range(row->counters);
     state.counters[samples_counter] = static_cast<double>(row->samples);
     state.counters[issue_counter] = row->issue_ns;
     state.counters[row_counter] = static_cast<double>(index);
@@ -61,7 +62,7 @@ void register_fixture(std::unique_ptr<Fixture> fixture) {
 // The library calls this for a bad value, and would then exit with 0.
 void refuse_flag() {
   notice("--benchmark_time_unit takes ns, us, ms or s, and --benchmark_color auto, true or false");
-  std::exit(static_cast<int>(Status::bad_input));
+  std::exit(std::to_underlying(Status::bad_input));
 }
 
 void initialize(const std::string& program, std::vector<std::string> flags) {

@@ -98,8 +98,7 @@ void Passes::begin_pass() {
   record_.passes.push_back({elapsed_, elapsed_});
 
   if (options_.shuffle && !baton_) std::ranges::shuffle(points, shuffler_);
-  for (const Point& point : points)
-    visits_left_.insert(visits_left_.end(), point.begin(), point.end());
+  for (const Point& point : points) visits_left_.append_range(point);
   visits_in_pass_ = visits_left_.size();
 }
 

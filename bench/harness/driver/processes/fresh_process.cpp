@@ -150,14 +150,13 @@ std::optional<Channel> channel_to_parent() {
 }
 
 void require_same_input_as_parent() {
-  struct stat input {};
+  struct stat input{};
   const bool is_stand_in = fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode);
   if (int unread = 0; is_stand_in && ioctl(STDIN_FILENO, FIONREAD, &unread) == 0 && unread == 0) {
     throw std::runtime_error("its main() reads standard input");
   }
   for (const std::string& argument : start.arguments) {
-    if (!argument.starts_with("--benchmark_out") &&
-        argument.find("/dev/fd/") != std::string::npos) {
+    if (!argument.starts_with("--benchmark_out") && argument.contains("/dev/fd/")) {
       throw std::runtime_error(argument + " may be a pipe, which can be read only once");
     }
   }
