@@ -65,10 +65,16 @@ TEST(PassPlan, AnyRunKeepsItsBudgetAndItsWholePasses) {
 
 TEST(PassPlan, SpareTimeGoesToTheCheapCasesOnBothSidesOfTheMiddle) {
   std::vector<Nanoseconds> costs(100, 1ms);
-  costs[0] = 5s;
+  costs[0] = time_budget(costs.size()) / 4;
   const Played played = play(costs, 100ms);
   EXPECT_EQ(played.pass_sizes, (std::vector<std::size_t>{100, 98, 98, 98, 100, 98, 98, 98, 100}));
   EXPECT_EQ(played.visits[0], 3);
+}
+
+TEST(PassPlan, TheCostlyCasesOfAMiddlingRunGetEveryPass) {
+  std::vector<Nanoseconds> costs(100, 18ms);
+  std::fill_n(costs.begin(), 8, 150ms);
+  EXPECT_EQ(play(costs, 300ms).visits, std::vector(100, PassPlan::most_passes));
 }
 
 TEST(PassPlan, AGivenNumberOfPassesIgnoresTheBudget) {
