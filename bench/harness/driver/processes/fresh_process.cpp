@@ -163,7 +163,7 @@ void require_same_input_as_parent() {
 }
 
 void leave_fresh_process() {
-  dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+  if (const int nowhere = open("/dev/null", O_WRONLY); nowhere >= 0) dup2(nowhere, STDOUT_FILENO);
   std::exit(EXIT_SUCCESS);
 }
 
