@@ -41,6 +41,7 @@ __global__ void sum_by_warp(Add arrays) {
 
 // Needs more shared memory than the SM is set up for after the gate or the flush.
 __global__ void reverse_through_shared(Add arrays) {
+  // NOLINTNEXTLINE(clang-diagnostic-undefined-internal): the launch defines it
   extern __shared__ float staged[];
   const std::size_t first = std::size_t{blockIdx.x} * shared_floats;
   for (unsigned i = threadIdx.x; i < shared_floats; i += blockDim.x)
