@@ -56,6 +56,10 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 endif()
 
+# Precompiled, because reading them takes about as long as the rest of a usual file.
+set(standard_headers <algorithm> <chrono> <cmath> <filesystem> <format> <functional> <map> <optional>
+                     <set> <sstream> <string> <thread> <vector>)
+
 add_subdirectory(bench/harness)
 if(WARPWATCH_BUILD_SUITE)
   find_package(Threads REQUIRED)

@@ -31,6 +31,11 @@ function(warpwatch_add_room name)
   target_link_options(${target} INTERFACE ${own_standard_library})
   # A project that names no build type would get a harness whose own overhead shows in host times.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
+  if(rooms)
+    target_precompile_headers(${target} REUSE_FROM warpwatch_text)
+  else()
+    target_precompile_headers(${target} PRIVATE ${standard_headers})
+  endif()
   target_sources(warpwatch PRIVATE $<TARGET_OBJECTS:${target}>)
 
   list(APPEND rooms ${name})
