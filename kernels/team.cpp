@@ -23,8 +23,11 @@ void wait_until(const Condition& holds) {
 }  // namespace
 
 Team::Team(int size) : seats_(size) {
+  if (size == 1) return;
+  take_a_free_core();
   for (int index = 1; index < size; ++index) {
     threads_.emplace_back([this, index](const std::stop_token& stop) {
+      take_a_free_core();
       for (std::uint64_t seen = 0; !stop.stop_requested();) {
         wait_until([&] { return round_ != seen || stop.stop_requested(); });
         seen = round_;
@@ -32,6 +35,22 @@ Team::Team(int size) : seats_(size) {
       }
     });
   }
+  wait_until([&] { return placed_ == size; });
+}
+
+// Linux may start a thread on its creator's core, and leave it there for longer than a case is
+// timed. The thread is moved and not bound, so that it can still leave a core that gets busy.
+void Team::take_a_free_core() {
+  const std::scoped_lock lock(placing_);
+  cpu_set_t allowed{};
+  cpu_set_t free{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  CPU_OR(&free, &allowed, &taken_cores_);
+  CPU_XOR(&free, &free, &taken_cores_);
+  // It fails if no core is free, and the thread then stays where it is.
+  if (sched_setaffinity(0, sizeof free, &free) == 0) sched_setaffinity(0, sizeof allowed, &allowed);
+  CPU_SET(sched_getcpu(), &taken_cores_);
+  ++placed_;
 }
 
 void Team::try_part(int index, std::uint64_t round) {

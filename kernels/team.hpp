@@ -3,11 +3,14 @@
 // of any thread that has not started, and a waiting thread yields its core.
 #pragma once
 
+#include <sched.h>
+
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -16,6 +19,7 @@ namespace warpwatch::kernels {
 // Its threads poll for work, and so keep their cores busy, until it is destroyed.
 class Team {
  public:
+  // Returns when each thread runs, on a core of its own while there are enough.
   explicit Team(int size);
 
   [[nodiscard]] int size() const { return static_cast<int>(seats_.size()); }
@@ -34,7 +38,12 @@ class Team {
     std::exception_ptr failure;
   };
 
+  void take_a_free_core();
   void try_part(int index, std::uint64_t round);
+
+  std::mutex placing_;
+  cpu_set_t taken_cores_{};
+  std::atomic<int> placed_ = 0;
 
   std::vector<Seat> seats_;
   const std::function<void(int)>* part_ = nullptr;

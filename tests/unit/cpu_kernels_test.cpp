@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -61,6 +62,30 @@ TEST(Team, RunsEachPartOnceARoundEvenWithMoreThreadsThanCores) {
   std::vector<int> runs(team.size());
   for (int round = 0; round < 2000; ++round) team.run([&](int part) { ++runs[part]; });
   EXPECT_EQ(runs, std::vector<int>(team.size(), 2000));
+}
+
+TEST(Team, StartsOnSeparateCoresAndBindsNoThread) {
+  if (usable_cores() < 2) GTEST_SKIP() << "needs two cores";
+  const auto allowed_cores = [] {
+    cpu_set_t allowed{};
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    return CPU_COUNT(&allowed);
+  };
+  const int cores = allowed_cores();
+  int apart = 0;
+  for (int trial = 0; trial < 40; ++trial) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));  // invites Linux to use one core
+    kernels::Team team(2);
+    std::array<int, 2> core_of{};
+    std::atomic<int> arrived = 0;
+    team.run([&](int part) {
+      core_of.at(part) = sched_getcpu();
+      for (++arrived; arrived < 2;) std::this_thread::yield();
+      EXPECT_EQ(allowed_cores(), cores);
+    });
+    apart += static_cast<int>(core_of[0] != core_of[1]);
+  }
+  EXPECT_GT(apart, 20);  // other programs can drive them together
 }
 
 TEST(Team, PassesOnWhatAPartThrowsAndGoesOn) {
