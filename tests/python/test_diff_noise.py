@@ -92,6 +92,20 @@ def test_a_slower_machine_is_told_from_slower_code(diff):
     assert diff()[1]["g/launches"]["verdict"] == "slower"
 
 
+def test_passes_that_agree_by_luck_do_not_rule_out_the_machine(diff):
+    def run(name, factor, launch_factor):
+        lucky = row_of_passes("g/lucky", times(1e4 * factor, (0.99, 1.0, 1.01)))
+        write(name, [lucky], launch_ns=4000 * launch_factor)
+
+    run("before.json", 1, 1)
+    run("after.json", 1.24, 1.24)
+    status, cases, _ = diff()
+    assert (status, cases["g/lucky"]["verdict"]) == (0, "unsure")
+    assert "could be the machine" in cases["g/lucky"]["note"]
+    run("after.json", 1.24 * 1.1, 1.24)
+    assert diff()[1]["g/lucky"]["verdict"] == "slower"
+
+
 def test_a_busy_neighbour_on_the_core_is_not_blamed_on_the_code(diff):
     for name, factor in ("before.json", 1), ("after.json", 1.4):
         passes = [{"probes": {"cpu_loop_ns": 8000, "cpu_array_ns": time}} for time in times(1e4 * factor)]

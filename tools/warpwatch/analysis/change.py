@@ -15,6 +15,8 @@ ERROR_RATE = 0.05
 _ASSUMED_FREEDOM = 8
 # With fewer degrees of freedom, not even a tenfold change would show.
 _LEAST_FREEDOM = 2
+# Among the thousand cases of a suite, luck this rare is to be expected.
+_RAREST_LUCK = 0.001
 # Times also drift more slowly than a run lasts. This is the variance of that drift, as a share of the variance
 # between the passes of a run. A row's own interval assumes the same.
 DEVICE_DRIFT_SHARE = 0.075
@@ -77,6 +79,15 @@ def deviation(*samples: Sequence[float]) -> float:
         centre = fmean(values)
         squares += sum((value - centre) ** 2 for value in values)
     return math.sqrt(squares / max(sum(len(values) - 1 for values in samples), 1))
+
+
+def deviation_without_luck(before: Sequence[float], after: Sequence[float], usual: float) -> float:
+    """A few observations can agree by luck. Their deviation is raised towards `usual`, as far as luck could explain."""
+    from scipy.special import chdtri  # imported here to keep --help quick
+
+    seen, freedom = deviation(before, after), len(before) + len(after) - 2
+    most = seen * math.sqrt(freedom / float(chdtri(freedom, 1 - _RAREST_LUCK)))
+    return max(seen, min(most, usual))
 
 
 def paired_difference(before: Sequence[float], after: Sequence[float], least: float) -> Difference:

@@ -9,7 +9,7 @@ from warpwatch.analysis.change import (
     DEVICE_DRIFT_SHARE,
     Allowance,
     Change,
-    deviation,
+    deviation_without_luck,
     paired_difference,
     separate_difference,
     shows_noise,
@@ -69,7 +69,8 @@ class Estimator:
         before_ns = math.exp(fmean(old.log_times))
         samples = min(before.dithered_samples, after.dithered_samples)
         inner_error = (before.inner_error + after.inner_error) / 2
-        assumed = math.hypot(self.tolerance.assumed_noise(clock, before_ns, samples), inner_error)
+        usual = self.tolerance.assumed_noise(clock, before_ns, samples)
+        assumed = math.hypot(usual, inner_error)
         difference = separate_difference(old, new, self.tolerance.least_noise(clock, before_ns, samples), assumed)
         processes = len(before.log_times), len(after.log_times)
         is_assumed = not shows_noise(old, new)
@@ -77,8 +78,9 @@ class Estimator:
         allowance = method.plus(ticks)
         change = as_seen = to_change(difference, allowance, before_ns, processes, threshold)
         if needs_host:
-            seen = deviation(list(before.log_times.values()), list(after.log_times.values()))
-            allowance = allowance.plus(self.machine.could_explain(assumed if is_assumed else seen))
+            passes = list(before.log_times.values()), list(after.log_times.values())
+            noise = assumed if is_assumed else deviation_without_luck(*passes, usual)
+            allowance = allowance.plus(self.machine.could_explain(noise))
             change = to_change(difference, allowance, before_ns, processes, threshold)
         return Estimate(
             change,
