@@ -28,16 +28,21 @@ bool take_lock(const char* name) {
   return flock(open(name, O_CREAT, 0600), LOCK_EX | LOCK_NB) == 0;
 }
 
+// Each sample fills a turn and their number is fixed, so the number of turns is the same on any
+// machine. A run in turns takes a third of `samples`.
+void take_logged_samples(Case& c, int samples, warpwatch::Nanoseconds reported) {
+  c.time_reported(samples, [&] {
+    log("sample");
+    std::this_thread::sleep_for(1ms);
+    return reported;
+  });
+}
+
 warpwatch::Group::Function logged(const std::string& variant) {
   return [variant](Case& c) {
     log(variant + std::to_string(c.axis("n")));
     const char* slower = std::getenv("SLOWER");
-    const warpwatch::Nanoseconds time = 100us * (slower != nullptr ? std::stod(slower) : 1);
-    c.time_reported(12, [&] {
-      log("sample");
-      std::this_thread::sleep_for(1ms);
-      return time;
-    });
+    take_logged_samples(c, 12, 100us * (slower != nullptr ? std::stod(slower) : 1));
   };
 }
 
@@ -46,7 +51,7 @@ void with_busy_thread(Case& c) {
   const std::jthread busy([](const std::stop_token& stop) {
     while (!stop.stop_requested()) log("busy");
   });
-  c.time([](cudaStream_t) { log("sample"); });
+  take_logged_samples(c, 36, 100us);
 }
 
 // The lock stands for memory that only one process at a time can have.
