@@ -9,6 +9,7 @@ import pytest
 from programs import BUILD, CPU_CASES, OWN_MAIN, WARPWATCH, measure, run, short
 
 WAIT = "good/wait/counters/us:200"
+STEADY = "good/steady/any/us:200"
 
 
 def test_no_column_lies():
@@ -23,9 +24,9 @@ def test_no_column_lies():
 
 
 def test_min_time_in_seconds_is_the_sampling_time():
-    result = measure(CPU_CASES, WAIT, "--benchmark_min_time=0.2s")
+    result = measure(CPU_CASES, STEADY, "--benchmark_min_time=0.2s")
     assert result.seconds > 0.2
-    assert 10 <= result.rows[WAIT]["iterations"] <= 1001
+    assert 10 <= result.rows[STEADY]["iterations"] <= 1001
 
 
 def test_an_empty_body_ends_and_is_set_up_once_a_repetition():
@@ -139,8 +140,8 @@ def test_stock_compare_works_in_both_modes_with_its_u_test(recorded):
         pytest.skip(same.stderr)
     assert same.status == 0
     assert re.search(rf"{WAIT}/manual_time_pvalue +1.0000 .* U Test, Repetitions: 9 vs 9", same.stdout)
-    tenfold = run(*compare, "filters", recorded, "plain/us:20/", "plain/us:200/")
-    assert float(re.search(r"manual_time_median +(\S+)", tenfold.stdout)[1]) == pytest.approx(9, rel=0.1)
+    tenfold = run(*compare, "filters", recorded, "steady/any/us:20/", "steady/any/us:200/")
+    assert float(re.search(r"manual_time_median +(\S+)", tenfold.stdout)[1]) == pytest.approx(9)
 
 
 def test_plot_report_and_diff_take_a_users_file(recorded, tmp_path):

@@ -15,6 +15,15 @@ void wait_us(Case& c) {
   c.time([&](cudaStream_t) { warpwatch::busy_wait(duration); });
 }
 
+// It reports the time that it meant to wait, so a busy host adds no slow calls.
+void wait_steadily(Case& c) {
+  const std::chrono::microseconds duration(c.axis("us"));
+  c.time_reported(4, [&] {
+    warpwatch::busy_wait(duration);
+    return duration;
+  });
+}
+
 void time_nothing(Case& c) {
   c.time([](cudaStream_t) {});
 }
@@ -67,6 +76,10 @@ WARPWATCH("good/wait", "A known time")
     .axis("us", {20, 200}, {1, 1'000'000})
     .cpu_variant("plain", wait_us)
     .cpu_variant("counters", with_counters);
+
+WARPWATCH("good/steady", "The same time on any host")
+    .axis("us", {20, 200})
+    .cpu_variant("any", wait_steadily);
 
 WARPWATCH("good/other", "Features")
     .cpu_variant("laps", in_laps)
