@@ -40,7 +40,9 @@ class ChainReference {
   }
 
   float operator()(std::size_t i) const {
-    const std::size_t source = i + offset_ < n_ ? i + offset_ : i + offset_ - n_;
+    // Wraps around with a mask, because not every x86 CPU can compare vectors of 64-bit numbers.
+    const std::size_t past_end = i + offset_ - n_;
+    const std::size_t source = past_end + (n_ & -(past_end >> 63U));
     return from_bits(to_bits(input_at(Input::a, source)) * multiplier_ + addend_);
   }
 

@@ -109,6 +109,20 @@ TEST(Verify, FindsOneWrongElementAndNeverPassesTwiceOnOneRun) {
   EXPECT_THROW(check(), WrongAnswer);
 }
 
+TEST(Verify, NamesTheWrongElementWhereverItIs) {
+  for (const std::size_t wrong : {0, 1, 65'535, 65'536, 700'001, 999'999}) {
+    std::vector<float> data(1'000'000);
+    data[wrong] = -0.0F;  // equal to the reference, but not bit for bit
+    try {
+      verify(data.data(), data.size(), Memory::pageable, [](std::size_t) { return 0.0F; });
+      ADD_FAILURE() << wrong;
+    } catch (const WrongAnswer& error) {
+      EXPECT_TRUE(std::string(error.what()).starts_with("element " + std::to_string(wrong) + " is"))
+          << error.what();
+    }
+  }
+}
+
 TEST(ChainReference, MatchesTakingEveryStep) {
   for (const std::size_t n : {1, 2, 3, 64, 1001}) {
     std::vector<float> values(n);

@@ -1,6 +1,5 @@
 #include "suite/checked_kernels/verify.hpp"
 
-#include <atomic>
 #include <cstring>
 #include <string>
 #include <warpwatch/error.hpp>
@@ -13,15 +12,14 @@ namespace warpwatch::suite {
 namespace {
 
 void verify_on_host(const float* actual, std::size_t first, std::size_t n,
-                    const detail::FindWrong& find_wrong) {
-  std::atomic<std::size_t> wrong = n;
+                    const detail::AreRight& are_right) {
   for_pieces(n, [&](std::size_t start, std::size_t count) {
-    const std::size_t position = find_wrong(actual + start, first + start, count);
-    if (position < count) wrong = start + position;
+    if (are_right(actual + start, first + start, count)) return;
+    std::size_t wrong = start;
+    while (wrong + 1 < start + count && are_right(actual + wrong, first + wrong, 1)) ++wrong;
+    throw WrongAnswer("element " + std::to_string(first + wrong) + " is " +
+                      std::to_string(actual[wrong]) + ", which the CPU reference does not give");
   });
-  if (wrong == n) return;
-  throw WrongAnswer("element " + std::to_string(first + wrong) + " is " +
-                    std::to_string(actual[wrong]) + ", which the CPU reference does not give");
 }
 
 }  // namespace
@@ -38,12 +36,14 @@ void poison(float* data, std::size_t n, Memory memory) {
     WARPWATCH_CHECK(cudaDeviceSynchronize());
     return;
   }
-  for_pieces(n, [&](std::size_t first, std::size_t count) {
+  constexpr std::size_t piece = 1 << 18;  // smaller ones take less time than starting a thread
+  const auto fill = [&](std::size_t first, std::size_t count) {
     std::memset(data + first, 0xff, count * sizeof(float));
-  });
+  };
+  for_pieces(n, fill, piece);
 }
 
-void detail::verify(float* data, std::size_t n, Memory memory, const FindWrong& find_wrong) {
+void detail::verify(float* data, std::size_t n, Memory memory, const AreRight& are_right) {
   if (memory == Memory::device) {
     // Pinning the large one would take longer than a small case does.
     static PinnedArray<float> window(1 << 18);
@@ -53,10 +53,10 @@ void detail::verify(float* data, std::size_t n, Memory memory, const FindWrong& 
     for (std::size_t first = 0; first < n; first += window.size()) {
       const std::size_t count = std::min(window.size(), n - first);
       WARPWATCH_CHECK(cudaMemcpy(window, data + first, count * sizeof(float), cudaMemcpyDefault));
-      verify_on_host(window, first, count, find_wrong);
+      verify_on_host(window, first, count, are_right);
     }
   } else {
-    verify_on_host(data, 0, n, find_wrong);
+    verify_on_host(data, 0, n, are_right);
   }
   poison(data, n, memory);
 }

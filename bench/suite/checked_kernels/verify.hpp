@@ -19,10 +19,9 @@ void for_pieces(std::size_t n, const std::function<void(std::size_t, std::size_t
                 std::size_t piece = 1 << 16);
 
 namespace detail {
-// Gets `count` elements, from index `first` of the whole. Returns the position of the first wrong
-// one among them, or `count` if all are right.
-using FindWrong = std::function<std::size_t(const float*, std::size_t first, std::size_t count)>;
-void verify(float* data, std::size_t n, Memory memory, const FindWrong& find_wrong);
+// Gets `count` elements, from index `first` of the whole.
+using AreRight = std::function<bool(const float*, std::size_t first, std::size_t count)>;
+void verify(float* data, std::size_t n, Memory memory, const AreRight& are_right);
 }  // namespace detail
 
 // Throws WrongAnswer unless data[i] is expected(i) throughout. Then poisons the data, so that the
@@ -30,12 +29,13 @@ void verify(float* data, std::size_t n, Memory memory, const FindWrong& find_wro
 template <class Expected>
 void verify(float* data, std::size_t n, Memory memory, const Expected& expected) {
   detail::verify(data, n, memory, [&](const float* actual, std::size_t first, std::size_t count) {
-    std::size_t i = 0;
-    while (i < count && std::bit_cast<std::uint32_t>(actual[i]) ==
-                            std::bit_cast<std::uint32_t>(expected(first + i))) {
-      ++i;
+    // With no early exit, the compiler vectorises the loop.
+    std::uint32_t wrong_bits = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      wrong_bits |= std::bit_cast<std::uint32_t>(actual[i]) ^
+                    std::bit_cast<std::uint32_t>(expected(first + i));
     }
-    return i;
+    return wrong_bits == 0;
   });
 }
 
