@@ -6,10 +6,10 @@
 namespace warpwatch::harness {
 using namespace std::chrono_literals;
 
-// Someone who selects a few cases is waiting for them, and a whole suite should fit in a minute.
-// It rises early, because costly cases are often the noisy ones, and three passes say little of
-// them.
-Nanoseconds time_budget(std::size_t cases) { return 1.3s + 18.9s * (std::pow(cases, 0.2) - 1); }
+// Someone who selects a few cases is waiting for them. 1,000 cases get 54 s, so that they fit in a
+// minute even if a pass takes a third longer than the one before. It rises early, because costly
+// cases are often the noisy ones, and three passes say little of them.
+Nanoseconds time_budget(std::size_t cases) { return 1.3s + 29s * (std::pow(cases, 0.15) - 1); }
 
 PassPlan::PassPlan(std::vector<Point> points, std::optional<int> fixed_passes)
     : points_(std::move(points)), whole_left_(fixed_passes.value_or(whole_passes)) {
