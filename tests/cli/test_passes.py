@@ -122,9 +122,9 @@ def test_a_main_that_reads_standard_input_is_measured_with_that_input():
     assert unread.rows["other/input"]["label"] == "host"
 
 
-def test_each_process_runs_the_exit_handlers_that_it_has_set():
+def test_each_process_runs_its_exit_handlers_before_the_next_starts():
     run(PASS_CASES, "tidies", "--benchmark_filter=input", "--passes=3", env=LOG)
-    assert [text for _, text in log_lines()] == ["tidy"] * 4
+    assert [text for _, text in log_lines()] == ["start", *["start", "tidy", "last"] * 3, "tidy", "last"]
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])

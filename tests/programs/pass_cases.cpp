@@ -24,6 +24,15 @@ void log(const std::string& what) {
   }
 }
 
+bool tidies = false;
+
+// As late as a program's own code can run, and slow enough for the next process to overtake it.
+[[gnu::destructor(101)]] void tidy_last() {
+  if (!tidies) return;
+  std::this_thread::sleep_for(50ms);
+  log("last");
+}
+
 bool take_lock(const char* name) {
   return flock(open(name, O_CREAT, 0600), LOCK_EX | LOCK_NB) == 0;
 }
@@ -104,7 +113,11 @@ int main(int argc, char** argv) {
   if (mode == "talks") std::cout << "before run()\n";
   if (mode == "only-once" && !take_lock("main.lock")) return 9;
   if (mode == "reads") std::cin >> reported_ms;
-  if (mode == "tidies") static_cast<void>(std::atexit([] { log("tidy"); }));
+  if (mode == "tidies") {
+    log("start");
+    tidies = true;
+    static_cast<void>(std::atexit([] { log("tidy"); }));
+  }
   if (mode == "moves") std::filesystem::current_path("inner");
 
   warpwatch::Group("log/wait", "In which order?")

@@ -13,4 +13,8 @@ Function* find_function(const char* library, const char* name) {
   return handle != nullptr ? reinterpret_cast<Function*>(dlsym(handle, name)) : nullptr;
 }
 
+inline bool is_loaded(const char* library) {
+  return dlopen(library, RTLD_LAZY | RTLD_NOLOAD) != nullptr;
+}
+
 }  // namespace warpwatch::harness

@@ -1,10 +1,13 @@
 // What a run and its worker say to each other:
 //
 //   Briefing  ->                 once
+//   Go        ->                 when the worker before it is gone
 //             <-  Greeting
 //   Job       ->                 for each case
 //             <-  Report         `alive` now and then; `wants_turn`, answered by Go; `inspects`;
 //                                then `done`
+//   (no more) ->
+//             <-  Report         `left`, when its exit handlers have run
 #pragma once
 
 #include <optional>
@@ -35,7 +38,7 @@ struct Job {
 };
 
 struct Report {
-  enum class Kind { alive, wants_turn, inspects, done };
+  enum class Kind { alive, wants_turn, inspects, done, left };
   Kind kind = Kind::alive;
   std::optional<Outcome> outcome{};  // when done; with `inspects`, for if the process ends first
 };

@@ -82,7 +82,7 @@ void Passes::open() {
 void Passes::begin_pass() {
   const Stopwatch stopwatch;
   const bool is_first = record_.passes.empty();
-  if (!is_first) venue_.close();
+  if (!is_first) venue_.renew();
   venue_.open();
   if (is_first) {
     layout_.emplace(options_, progress_.size(), venue_.is_this_process());

@@ -17,7 +17,7 @@ template <class Message>
 Message expect(Channel& parent, std::optional<int> core = {}) {
   const OnCore on_core(core);
   std::optional<Message> message = parent.receive<Message>();
-  if (!message) leave_fresh_process();
+  if (!message) leave_fresh_process([&] { parent.send(Report{Report::Kind::left}); });
   return std::move(*message);
 }
 
@@ -58,6 +58,9 @@ Hooks hooks_to(Channel& parent, Nanoseconds timeout, const Job& job) {
 
 void serve(Channel& parent) {
   const auto briefing = expect<Briefing>(parent);
+  // Any call starts the driver, which takes about as long as the worker before takes to end.
+  if (briefing.gpu) count_gpus();
+  expect<Go>(parent);
   std::vector<CaseSpec> cases;
   try {
     require_same_input_as_parent();

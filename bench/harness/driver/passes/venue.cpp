@@ -1,10 +1,28 @@
 #include "driver/passes/venue.hpp"
 
+#include <unistd.h>
+
+#include <fstream>
+
+#include "cuda/shared_library.hpp"
 #include "driver/interruption.hpp"
 #include "output/messages.hpp"
 #include "text/text.hpp"
 
 namespace warpwatch::harness {
+namespace {
+
+// A new worker's main() takes what this one's has taken. If that is much, or is on the GPU, it may
+// not fit until the old worker's memory is free.
+bool main_holds_little() {
+  constexpr std::size_t most_bytes = std::size_t{256} << 20;
+  std::size_t mapped_pages = 0;
+  std::size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * getpagesize() < most_bytes && !is_loaded("libcuda.so.1");
+}
+
+}  // namespace
 
 const Opening& Venue::open_here() {
   if (!why_unusable_.empty()) throw RunStopped(why_unusable_);
@@ -26,10 +44,10 @@ const Opening& Venue::move_here(const std::string& what_befell_the_worker) {
 
 // A main() that cannot run twice at once, or that holds a GPU which admits one process at a time,
 // still gets its cases measured.
-const Opening& Venue::open_worker() {
+const Opening& Venue::open_worker(std::unique_ptr<Worker> predecessor) {
   const bool may_move = choice_ == Choice::workers_if_possible;
   try {
-    worker_.emplace(briefing_);
+    worker_ = std::make_unique<Worker>(briefing_, std::move(predecessor));
   } catch (const std::exception& error) {
     if (may_move) return move_here(error.what());
     throw RunStopped(formatted("a fresh process cannot be used: {}", error.what()));
@@ -42,6 +60,13 @@ const Opening& Venue::open_worker() {
 const Opening& Venue::open() {
   if (is_this_process()) return open_here();
   return worker_ ? worker_->opening() : open_worker();
+}
+
+void Venue::renew() {
+  if (is_this_process()) return;
+  if (!main_holds_little()) close();
+  if (worker_) worker_->dismiss();
+  open_worker(std::move(worker_));
 }
 
 Outcome Venue::run(const Job& job, const std::function<void()>& between_turns) {

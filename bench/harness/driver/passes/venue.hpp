@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -28,6 +29,9 @@ class Venue {
   // Ends the worker, so that open() starts a fresh one.
   void close() { worker_.reset(); }
 
+  // Like close() and open(), but quicker.
+  void renew();
+
   // The venue must be open. See Worker for `between_turns`.
   Outcome run(const Job& job, const std::function<void()>& between_turns);
 
@@ -38,14 +42,14 @@ class Venue {
 
  private:
   const Opening& open_here();
-  const Opening& open_worker();
+  const Opening& open_worker(std::unique_ptr<Worker> predecessor = {});
   const Opening& move_here(const std::string& what_befell_the_worker);
 
   Choice choice_;
   Briefing briefing_;
   const std::vector<const CaseSpec*>& cases_;
   std::optional<Runner> runner_;
-  std::optional<Worker> worker_;
+  std::unique_ptr<Worker> worker_;
   std::string why_unusable_;  // of this process
 };
 

@@ -6,10 +6,13 @@
 
 namespace warpwatch::harness {
 
-Worker::Worker(const Briefing& briefing) : timeout_(briefing.timeout) {
+Worker::Worker(const Briefing& briefing, std::unique_ptr<Worker> predecessor)
+    : timeout_(briefing.timeout) {
   std::optional<Greeting> greeting;
   try {
     process_.channel().send(briefing);
+    predecessor.reset();
+    process_.channel().send(Go{});
     greeting = process_.channel().receive<Greeting>(timeout_);
   } catch (const TimedOut&) {
     throw std::runtime_error("it was not ready within " + readable_time(timeout_.count()));
@@ -19,13 +22,15 @@ Worker::Worker(const Briefing& briefing) : timeout_(briefing.timeout) {
   opening_ = greeting->opening;
 }
 
-Worker::~Worker() {
-  if (!is_usable_) return;
+Worker::~Worker() { dismiss(); }
+
+void Worker::dismiss() {
+  if (!std::exchange(is_usable_, false)) return;
   process_.channel().stop_sending();
   try {
     process_.channel().receive<Report>(std::chrono::seconds(5));
   } catch (...) {
-    return;  // it is too slow, or the run was interrupted: it is killed
+    process_.end();  // it is too slow, or the run was interrupted
   }
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "driver/passes/messages.hpp"
 #include "driver/processes/fresh_process.hpp"
@@ -12,16 +13,20 @@ namespace warpwatch::harness {
 class Worker {
  public:
   // Returns once it has opened the GPU, or has failed to. Throws if it cannot run the cases at all.
-  explicit Worker(const Briefing& briefing);
+  // It starts while `predecessor`, if any, ends, but opens the GPU only after that.
+  Worker(const Briefing& briefing, std::unique_ptr<Worker> predecessor);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
   // An idle worker gets a moment to exit by itself, so that the program can clean up.
   ~Worker();
 
+  // Returns once the program has cleaned up. Linux then still has to free what the process held.
+  void dismiss();
+
   [[nodiscard]] const Opening& opening() const { return opening_; }
 
-  // False once it has died, hung or lost the GPU.
+  // False once it has died, hung, lost the GPU or been dismissed.
   [[nodiscard]] bool is_usable() const { return is_usable_; }
 
   // `between_turns` is called only for Share::in_turns.

@@ -54,6 +54,19 @@ struct Start {
 
 const Start start __attribute__((init_priority(101)));
 
+const std::function<void()>* pending_last_act = nullptr;
+
+// The last exit handler calls this, and then ends the shared libraries. So a handler that is set
+// here runs after all of the program's code. If it cannot be set, the act is left out.
+[[gnu::destructor]] void queue_last_act() {
+  if (pending_last_act == nullptr) return;
+  const auto act = [](int /*status*/, void* /*argument*/) {
+    static_cast<void>(std::fflush(nullptr));
+    (*pending_last_act)();
+  };
+  on_exit(act, nullptr);
+}
+
 void require_success(int error) {
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start it");
 }
@@ -162,7 +175,8 @@ void require_same_input_as_parent() {
   }
 }
 
-void leave_fresh_process() {
+void leave_fresh_process(const std::function<void()>& last_act) {
+  pending_last_act = &last_act;
   if (const int nowhere = open("/dev/null", O_WRONLY); nowhere >= 0) dup2(nowhere, STDOUT_FILENO);
   std::exit(EXIT_SUCCESS);
 }

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -41,7 +42,8 @@ std::optional<Channel> channel_to_parent();
 // In a fresh process. Throws if main() has read input that only the first process could get.
 void require_same_input_as_parent();
 
-// Runs the program's static destructors and exit handlers. What they print is dropped.
-[[noreturn]] void leave_fresh_process();
+// Runs the program's static destructors and exit handlers, and then `last_act`. What they print is
+// dropped.
+[[noreturn]] void leave_fresh_process(const std::function<void()>& last_act = [] {});
 
 }  // namespace warpwatch::harness
