@@ -9,7 +9,8 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(unit-tests
-  unit/axes_test.cpp unit/contests_test.cpp unit/cpu_kernels_test.cpp unit/host_limits_test.cpp
+  unit/axes_test.cpp unit/contests_test.cpp unit/cpu_kernels_test.cpp unit/data_test.cpp
+  unit/host_limits_test.cpp
   unit/math_test.cpp unit/options_test.cpp unit/passes_test.cpp unit/plan_test.cpp
   unit/random_slow_calls_test.cpp unit/row_test.cpp unit/selection_test.cpp unit/timeline_test.cpp unit/wire_test.cpp)
 target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench/harness)
@@ -17,7 +18,8 @@ target_include_directories(unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/bench/harnes
 target_link_libraries(unit-tests PRIVATE GTest::gtest_main warpwatch_suite_helpers)
 add_test(NAME unit COMMAND unit-tests)
 
-add_executable(gpu-tests gpu/add_test.cpp gpu/chain_test.cpp gpu/late_producer.cu gpu/main.cpp)
+add_executable(gpu-tests gpu/add_test.cpp gpu/chain_test.cpp gpu/data_test.cpp
+               gpu/late_producer.cu gpu/main.cpp)
 target_link_libraries(gpu-tests PRIVATE GTest::gtest warpwatch_suite_helpers)
 add_test(NAME gpu_kernels COMMAND gpu-tests)
 
@@ -46,11 +48,14 @@ add_executable(stock-main programs/stock_main.cpp)
 add_executable(cpu-habits programs/cpu_habits.cpp)
 add_executable(gpu-habits programs/gpu_habits.cu)
 add_executable(cache-cases programs/cache_cases.cu)
+add_executable(kernel-cases programs/kernel_cases.cu)
+add_executable(reference-cases programs/reference_cases.cu)
+set_target_properties(reference-cases PROPERTIES CUDA_STANDARD 17)
 add_executable(tuning-cases programs/tuning_cases.cu)
 add_executable(coarse-events programs/coarse_events.cu)
 target_link_options(coarse-events PRIVATE LINKER:--wrap=cudaEventElapsedTime)
 foreach(program axis-cases cache-cases coarse-events cpu-cases cpu-habits cuda-main gpu-cases gpu-habits
-                own-main pass-cases stock-main tuning-cases)
+                kernel-cases own-main pass-cases reference-cases stock-main tuning-cases)
   target_link_libraries(${program} PRIVATE warpwatch::warpwatch)
 endforeach()
 find_file(cublas_header cublas_v2.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)
@@ -69,9 +74,10 @@ function(add_pytest name)
 endfunction()
 add_pytest(python tests/python)
 add_pytest(command_line tests/cli --ignore-glob=*/test_gpu_*)
-add_pytest(gpu_bodies tests/cli/test_gpu_bodies.py tests/cli/test_gpu_passes.py)
+add_pytest(gpu_bodies tests/cli/test_gpu_bodies.py tests/cli/test_gpu_passes.py
+           tests/cli/test_gpu_reference.py)
 add_pytest(gpu_truths tests/cli/test_gpu_habits.py tests/cli/test_gpu_states.py
-           tests/cli/test_gpu_tuning.py)
+           tests/cli/test_gpu_kernel_facts.py tests/cli/test_gpu_tuning.py)
 add_pytest(gpu_suite tests/cli/test_gpu_suite.py)
 
 # Alone, or they would find each other on the GPU.

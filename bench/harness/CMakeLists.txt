@@ -51,8 +51,8 @@ set(headers_above ${driver_headers} "warpwatch/axis" "warpwatch/case" "warpwatch
     "warpwatch/types" "c?signal")
 warpwatch_add_room(text text.cpp)
 warpwatch_add_room(cuda
-  all_streams.cpp array.cpp device.cpp graph.cpp host_limits.cpp math_peak.cpp power_meter.cpp
-  process_settings.cpp)
+  all_streams.cpp array.cpp compare.cpp device.cpp graph.cpp host_limits.cpp kernel_facts.cpp
+  math_peak.cpp number_types.cpp power_meter.cpp process_settings.cpp random.cu tally.cu)
 find_path(WARPWATCH_NVML_INCLUDE_DIR nvml.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
 if(WARPWATCH_NVML_INCLUDE_DIR)
   target_include_directories(warpwatch_cuda SYSTEM PRIVATE ${WARPWATCH_NVML_INCLUDE_DIR})
@@ -66,8 +66,9 @@ warpwatch_add_room(measure
 
 set(headers_above ${driver_headers})
 warpwatch_add_room(cases
-  across_passes.cpp axes.cpp axis_flags.cpp axis_values.cpp case.cpp combination.cpp group.cpp
-  reading.cpp registry.cpp row.cpp runner.cpp selection.cpp tracer.cpp)
+  across_passes.cpp answer.cpp axes.cpp axis_flags.cpp axis_values.cpp call_variant.cpp case.cpp
+  combination.cpp group.cpp reading.cpp reference.cpp registry.cpp row.cpp runner.cpp selection.cpp
+  tracer.cpp)
 warpwatch_add_room(output
   chrome_trace.cpp console.cpp context.cpp csv.cpp json.cpp messages.cpp output_file.cpp outputs.cpp)
 

@@ -16,6 +16,7 @@ void* allocate(Memory memory, std::size_t count, std::size_t element_bytes);
 void release(Memory memory, void* data) noexcept;
 void require_host_memory(std::size_t bytes);
 void copy(Memory memory, void* to, const void* from, std::size_t bytes);
+void poison(Memory memory, void* data, std::size_t bytes);
 }  // namespace detail
 
 template <class T, Memory memory>

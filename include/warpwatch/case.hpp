@@ -1,12 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
 #include <warpwatch/axis.hpp>
+#include <warpwatch/compare.hpp>
 #include <warpwatch/gpu.hpp>
+#include <warpwatch/random.hpp>
 #include <warpwatch/stream.hpp>
 
 namespace warpwatch {
@@ -29,6 +32,29 @@ class Case : public Combination {
 
   // The stream that the body will get.
   [[nodiscard]] cudaStream_t stream() const;
+
+  // An array from fill_random(). A variant's first input has the seed 1, its second 2, and so on,
+  // so variants that ask in the same order get the same numbers.
+  template <class T, Memory memory = Memory::device>
+  [[nodiscard]] Array<T, memory> input(std::size_t size, std::optional<Between> interval = {}) {
+    Array<T, memory> array(size);
+    fill_random(array, next_seed(), interval);
+    return array;
+  }
+
+  // An array that starts as NaN, and is checked against that of the group's reference variant.
+  // A relative tolerance applies to the expected element's magnitude plus a typical one's. The
+  // default suits the type.
+  template <class T, Memory memory = Memory::device>
+  [[nodiscard]] Array<T, memory> output(std::size_t size, std::optional<Tolerance> tolerance = {}) {
+    Array<T, memory> array(size);
+    detail::poison(memory, array.data(), array.bytes());
+    output(array, tolerance);
+    return array;
+  }
+
+  // The same check for memory that exists already, and keeps its contents.
+  void output(const Elements& elements, std::optional<Tolerance> tolerance = {});
 
   // What one call of the body moves or does, reported as a rate and as a share of
   // `peak_per_second`. On the device clock the peak for bytes is DRAM's, if they come from there
@@ -90,6 +116,7 @@ class Case : public Combination {
   }
 
  private:
+  std::uint64_t next_seed();
   void set_check(std::function<void()> check);
   void begin_activity(cudaStream_t stream, std::string_view name, Sharing sharing);
   void end_activity(cudaStream_t stream);

@@ -39,11 +39,15 @@ class Group {
   Group& axes(const std::vector<std::string>& names, const std::vector<AxisValues>& rows);
 
   // Makes the last axis() or axes() a setting, whose quickest value is sought for each combination
-  // of the other axes. It belongs to `variants`, by default to all but the baseline.
+  // of the other axes. It belongs to `variants`, by default to all but the baseline and the
+  // reference.
   Group& tunable(std::vector<std::string> variants = {});
 
   // The variant that the quickest one is compared with.
   Group& baseline(std::string variant);
+
+  // The variant whose output() every other must match, at the same shape and type.
+  Group& reference(std::string variant);
 
   // These add the axis `cold`. Where it is 1, L2 is flushed before each sample.
   Group& cold() { return axis("cold", {1}, {0, 1}); }

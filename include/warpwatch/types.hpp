@@ -7,14 +7,7 @@
 #include <utility>
 #include <vector>
 #include <warpwatch/case.hpp>
-
-// CUDA's own, whose headers are slow to compile.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-struct __half;
-struct __nv_bfloat16;
-struct __nv_fp8_e4m3;
-struct __nv_fp8_e5m2;
-// NOLINTEND(bugprone-reserved-identifier)
+#include <warpwatch/elements.hpp>
 
 namespace warpwatch {
 
@@ -22,20 +15,9 @@ namespace warpwatch {
 // `static constexpr const char* name`, or specialise this.
 template <class T>
 std::string type_name() {
-  if constexpr (std::is_same_v<T, __half>) {
-    return "f16";
-  } else if constexpr (std::is_same_v<T, __nv_bfloat16>) {
-    return "bf16";
-  } else if constexpr (std::is_same_v<T, __nv_fp8_e4m3>) {
-    return "e4m3";
-  } else if constexpr (std::is_same_v<T, __nv_fp8_e5m2>) {
-    return "e5m2";
-  } else if constexpr (std::is_same_v<T, bool>) {
-    return "bool";
-  } else if constexpr (std::is_floating_point_v<T>) {
-    return 'f' + std::to_string(8 * sizeof(T));
-  } else if constexpr (std::is_integral_v<T>) {
-    return (std::is_signed_v<T> ? 'i' : 'u') + std::to_string(8 * sizeof(T));
+  if constexpr (constexpr auto number = detail::number_of<std::remove_cv_t<T>>();
+                number.has_value()) {
+    return detail::name_of(*number);
   } else {
     return T::name;
   }

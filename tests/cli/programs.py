@@ -25,6 +25,8 @@ GPU_HABITS = BUILD / "tests/gpu-habits"
 CACHE_CASES = BUILD / "tests/cache-cases"
 HEAVY_CASES = BUILD / "tests/heavy-cases"
 TUNING_CASES = BUILD / "tests/tuning-cases"
+KERNEL_CASES = BUILD / "tests/kernel-cases"
+REFERENCE_CASES = BUILD / "tests/reference-cases"
 COARSE_EVENTS = BUILD / "tests/coarse-events"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 

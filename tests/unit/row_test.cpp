@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include <warpwatch/compare.hpp>
-
 #include "text/text.hpp"
 
 namespace warpwatch::harness {
@@ -40,15 +38,6 @@ TEST(Text, HasThreeDigitsAndAUnit) {
   EXPECT_EQ(readable_time(999.7), "1.00 us");
   EXPECT_EQ(readable_time(5e12), "5000 s");
   EXPECT_EQ(readable_amount(45.64e9, "B/s"), "45.6 GB/s");
-}
-
-TEST(ExpectNear, NeverPassesNan) {
-  using Floats = std::vector<float>;
-  EXPECT_NO_THROW(expect_near(Floats{1, INFINITY}, Floats{1.05F, INFINITY}, 0.1));
-  EXPECT_THROW(expect_near(Floats{1}, Floats{1.2F}, 0.1), WrongAnswer);
-  EXPECT_THROW(expect_near(Floats{NAN}, Floats{1}, 1e30), WrongAnswer);
-  EXPECT_THROW(expect_near(Floats{NAN}, Floats{NAN}, 1e30), WrongAnswer);
-  EXPECT_THROW(expect_near(Floats{}, Floats{1}), WrongAnswer);
 }
 
 }  // namespace

@@ -38,9 +38,7 @@ bool breaks(const CaseSpec& spec, const Group::Rule& rule) {
 
 bool is_left_out(const CaseSpec& spec, const AxisFlags& flags) {
   const auto caps_it = [&](const CapSpec& cap) { return is_capped(spec, cap, flags); };
-  const auto rules_it_out = [&](const Group::Rule& rule) { return breaks(spec, rule); };
-  return std::ranges::any_of(spec.group->caps, caps_it) ||
-         std::ranges::any_of(spec.group->rules, rules_it_out);
+  return std::ranges::any_of(spec.group->caps, caps_it) || is_ruled_out(spec);
 }
 
 void require_room(std::size_t cases) {
@@ -119,6 +117,21 @@ std::vector<CaseSpec> expand(const Groups& groups, const AxisFlags& flags) {
     }
   }
   return cases;
+}
+
+std::optional<CaseSpec> reference_of(const CaseSpec& spec) {
+  const GroupSpec& group = *spec.group;
+  if (group.reference.empty()) return {};
+  const VariantSpec& variant =
+      *std::ranges::find(group.variants, group.reference, &VariantSpec::name);
+  Coordinates shape = spec.coordinates;
+  std::erase_if(shape, [](const Coordinate& each) { return each.is_tunable; });
+  return CaseSpec{case_name(group, variant, shape), &group, variant, shape};
+}
+
+bool is_ruled_out(const CaseSpec& spec) {
+  const auto rules_it_out = [&](const Group::Rule& rule) { return breaks(spec, rule); };
+  return std::ranges::any_of(spec.group->rules, rules_it_out);
 }
 
 void require_within_limits(const CaseSpec& spec) {

@@ -1,6 +1,7 @@
 // From groups and --axis flags to the list of cases.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -46,6 +47,12 @@ struct NotItsTunable : std::logic_error {
 
 // The cases refer to `groups`.
 std::vector<CaseSpec> expand(const Groups& groups, const AxisFlags& flags);
+
+// The group's reference variant at the same shape, if the group has one.
+std::optional<CaseSpec> reference_of(const CaseSpec& spec);
+
+// By a where(), or by a type that the variant lacks.
+bool is_ruled_out(const CaseSpec& spec);
 
 // Limits differ between groups, so they apply only to the cases that the filter selects.
 void require_within_limits(const CaseSpec& spec);

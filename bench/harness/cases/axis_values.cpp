@@ -78,12 +78,12 @@ std::expected<AxisValue, std::string> read_text(const AxisSpec& axis, std::strin
                          join(std::set(std::from_range, axis.values), ", ", flag_text));
 }
 
+}  // namespace
+
 double as_double(const AxisValue& number) {
   return is<double>(number) ? std::get<double>(number)
                             : static_cast<double>(std::get<std::int64_t>(number));
 }
-
-}  // namespace
 
 AxisSpec make_axis(std::string name, std::vector<AxisValue> values, std::optional<Limits> limits) {
   if (std::ranges::any_of(values, is<std::string>)) {

@@ -34,6 +34,9 @@ std::optional<std::int64_t> parse_whole_number(std::string_view text);
 // The value, or why the axis cannot take it. Limits are not looked at.
 std::expected<AxisValue, std::string> read_value(const AxisSpec& axis, std::string_view text);
 
+// For a whole number or a float.
+double as_double(const AxisValue& number);
+
 bool is_within_limits(const AxisSpec& axis, const AxisValue& value);
 
 // As in a case's name: "1048576", "0.25", "relu".

@@ -56,6 +56,7 @@ Workload workload_of(const CaseState& state) {
   }
   workload.check = [&state] {
     for (const auto& check : state.checks) check();
+    if (state.answer != nullptr) state.answer->check(state.outputs);
   };
   return workload;
 }
@@ -115,6 +116,13 @@ const Gpu& Case::gpu() const { return testbed_of(state_).gpu; }
 
 cudaStream_t Case::stream() const { return testbed_of(state_).instruments.stream(); }
 
+std::uint64_t Case::next_seed() { return ++state_.inputs; }
+
+void Case::output(const Elements& elements, std::optional<Tolerance> tolerance) {
+  require_before_time(state_, "output()");
+  state_.outputs.push_back({elements, tolerance});
+}
+
 void Case::bytes(double count, double peak_per_second) {
   state_.rates["bytes"] = make_rate(count, peak_per_second);
 }
@@ -149,11 +157,7 @@ Nanoseconds Case::time(const Body& body) {
   const Settings settings = begin_timing(state_);
   Workload workload = workload_of(state_);
   workload.body = body;
-  if (const CaseState* earlier = state_.earlier) {
-    const Clock clock = earlier->capture_found_obstacle() ? Clock::span : earlier->timing->clock;
-    state_.long_first_call = find_long_first_call(state_.testbed, workload, clock);
-    return Nanoseconds(earlier->timing->time.centre);
-  }
+  if (state_.in_place_of_sampling) return state_.in_place_of_sampling(workload);
   Measurement measurement(state_.testbed, std::move(workload), settings);
   if (state_.request.profile) {
     run_for_profiler(measurement, state_);
@@ -167,10 +171,12 @@ Nanoseconds Case::time(const Body& body) {
     state_.hooks.before_inspection(Obstacle::not_capturable);
     state_.found_by_capture = measurement.inspect_by_capture();
   }
+  state_.kernels = measurement.kernels();
   return time;
 }
 
 Nanoseconds Case::time_reported(int samples, const std::function<Nanoseconds()>& take_sample) {
+  if (state_.in_place_of_sampling) return time([&](cudaStream_t) { take_sample(); });
   Settings settings = begin_timing(state_);
   if (settings.clock != Clock::host || samples < 1) {
     throw std::logic_error("time_reported() needs Clock::host and at least one sample");

@@ -7,9 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "cases/answer.hpp"
 #include "cases/axes.hpp"
 #include "cases/pass.hpp"
-#include "measure/first_call.hpp"
+#include "measure/testbed.hpp"
 #include "measure/workload.hpp"
 
 namespace warpwatch::harness {
@@ -36,10 +37,16 @@ struct CaseState {
   const PassRequest& request;
   const Hooks& hooks;
 
-  // Set for a visit that only times the first call: the visit before it.
-  const CaseState* earlier = nullptr;
-  [[nodiscard]] bool gives_a_reading() const { return !request.profile && earlier == nullptr; }
+  // For a visit that wants something else of the body than its time. time() returns its result.
+  std::function<Nanoseconds(const Workload&)> in_place_of_sampling;
+  [[nodiscard]] bool gives_a_reading() const { return !request.profile && !in_place_of_sampling; }
 
+  // In a group with a reference, every other variant has one of these two.
+  const Answer* answer = nullptr;
+  std::string why_unchecked;
+
+  std::uint64_t inputs = 0;
+  std::vector<Output> outputs;
   std::vector<Body> resets;
   std::vector<std::function<void()>> checks;
   std::shared_ptr<Laps> laps = std::make_shared<Laps>();
@@ -54,7 +61,7 @@ struct CaseState {
   std::optional<Timing> timing;
   std::optional<Timeline> timeline;
   std::optional<Obstacle> found_by_capture;
-  std::optional<FirstAndLater> long_first_call;
+  std::vector<KernelFacts> kernels;
 
   [[nodiscard]] bool capture_found_obstacle() const {
     return found_by_capture.value_or(Obstacle::none) != Obstacle::none;

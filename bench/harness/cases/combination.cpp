@@ -20,13 +20,17 @@ const AxisValue& value_of(const CaseSpec& spec, std::string_view name) {
       formatted("the group has no axis {}; add it with axis()", in_quotes(name)));
 }
 
+[[noreturn]] void refuse_kind(std::string_view name, const AxisValue& value) {
+  constexpr const char* calls[] = {"axis()", "axis<double>()", "axis<std::string>()"};
+  throw std::logic_error(
+      formatted("read the axis {} with {}", in_quotes(name), calls[value.index()]));
+}
+
 template <class Kind>
 const Kind& value_as(const CaseSpec& spec, std::string_view name) {
   const AxisValue& value = value_of(spec, name);
   if (const Kind* held = std::get_if<Kind>(&value)) return *held;
-  constexpr const char* calls[] = {"axis()", "axis<double>()", "axis<std::string>()"};
-  throw std::logic_error(
-      formatted("read the axis {} with {}", in_quotes(name), calls[value.index()]));
+  refuse_kind(name, value);
 }
 
 }  // namespace
@@ -42,8 +46,9 @@ std::int64_t Combination::whole_number(std::string_view name, std::int64_t min,
 }
 
 double Combination::number(std::string_view name) const {
-  const auto* whole = std::get_if<std::int64_t>(&value_of(*spec_, name));
-  return whole != nullptr ? static_cast<double>(*whole) : value_as<double>(*spec_, name);
+  const AxisValue& value = value_of(*spec_, name);
+  if (std::holds_alternative<std::string>(value)) refuse_kind(name, value);
+  return as_double(value);
 }
 
 const std::string& Combination::text(std::string_view name) const {

@@ -95,6 +95,11 @@ Group& Group::baseline(std::string variant) {
   return *this;
 }
 
+Group& Group::reference(std::string variant) {
+  spec_->reference = std::move(variant);
+  return *this;
+}
+
 Group& Group::cap(std::string first, std::string second, std::int64_t product) {
   spec_->caps.push_back({std::move(first), std::move(second), product});
   return *this;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cases/tracer.hpp"
+#include "cuda/kernel_facts.hpp"
 #include "measure/probes.hpp"
 #include "measure/stopping_rule.hpp"
 #include "measure/timing.hpp"
@@ -84,7 +85,8 @@ struct Outcome {
   std::string sticky_error{};  // a CUDA error after which the process cannot use the GPU
   std::optional<Reading> reading{};
   std::optional<Timeline> timeline{};
-  ProbeTimes probes{};  // if they were due before this case
+  ProbeTimes probes{};                 // if they were due before this case
+  std::vector<KernelFacts> kernels{};  // if this visit has captured the body
 
   // What later visits to the case need not find out again.
   std::optional<Obstacle> known_obstacle{};

@@ -49,6 +49,7 @@ Reading reading_of(const CaseState& state) {
                   .counters = state.counters,
                   .rates = state.rates,
                   .sustained = timing.sustained};
+  if (!state.why_unchecked.empty()) reading.label.marks.insert({"unchecked", state.why_unchecked});
   if (state.request.keep_samples) reading.samples_ns = timing.samples_ns;
   if (timing.condition) reading.lowest_megahertz = timing.condition->lowest_megahertz;
   if (timing.clock == Clock::device) add_device_figures(state, reading);

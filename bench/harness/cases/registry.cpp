@@ -29,13 +29,26 @@ Registry& registry() {
   return instance;
 }
 
+std::string fault_of_roles(const GroupSpec& group) {
+  std::vector<std::string> named_variants;
+  for (const Dimension& dimension : group.dimensions)
+    named_variants.append_range(dimension.tuned_variants);
+  if (std::ranges::contains(named_variants, group.reference)) {
+    return "gives its reference a tunable; register one setting as a variant of its own";
+  }
+  if (!group.baseline.empty()) named_variants.push_back(group.baseline);
+  if (!group.reference.empty()) named_variants.push_back(group.reference);
+  for (const std::string& name : named_variants) {
+    if (std::ranges::contains(group.variants, name, &VariantSpec::name)) continue;
+    return formatted("names the variant {}, which it does not have", in_quotes(name));
+  }
+  return {};
+}
+
 std::string fault_of(const GroupSpec& group) {
   if (!group.misuse.empty()) return group.misuse;
   if (group.variants.empty()) return "has no variant";
-  std::vector<std::string> named_variants;
-  if (!group.baseline.empty()) named_variants.push_back(group.baseline);
   for (const Dimension& dimension : group.dimensions) {
-    named_variants.append_range(dimension.tuned_variants);
     for (const AxisSpec& axis : dimension.axes) {
       if (std::string fault = fault_of(axis); !fault.empty()) return fault;
       if (dimension.is_tunable && (axis.name == "cold" || axis.name == "sustained")) {
@@ -43,10 +56,6 @@ std::string fault_of(const GroupSpec& group) {
       }
       if (group.find_axis(axis.name) != &axis) return "has two axes called " + in_quotes(axis.name);
     }
-  }
-  for (const std::string& name : named_variants) {
-    if (std::ranges::contains(group.variants, name, &VariantSpec::name)) continue;
-    return formatted("names the variant {}, which it does not have", in_quotes(name));
   }
   const auto is_numeric = [&](const std::string& name) {
     const AxisSpec* axis = group.find_axis(name);
@@ -57,7 +66,7 @@ std::string fault_of(const GroupSpec& group) {
       return "caps an axis that it does not have, or one of strings";
     }
   }
-  return {};
+  return fault_of_roles(group);
 }
 
 }  // namespace
@@ -116,7 +125,8 @@ bool GroupSpec::has_tunable() const {
 
 bool GroupSpec::applies(const Dimension& dimension, const VariantSpec& variant) const {
   if (!dimension.is_tunable) return true;
-  if (dimension.tuned_variants.empty()) return variant.name != baseline;
+  if (dimension.tuned_variants.empty())
+    return variant.name != baseline && variant.name != reference;
   return std::ranges::contains(dimension.tuned_variants, variant.name);
 }
 

@@ -19,7 +19,7 @@ using AxisRow = std::vector<AxisValue>;
 struct Dimension {
   std::vector<AxisSpec> axes;  // with equally many values
   bool is_tunable = false;
-  std::vector<std::string> tuned_variants{};  // if empty, all but the baseline
+  std::vector<std::string> tuned_variants{};  // if empty, all but the baseline and the reference
 
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] std::vector<AxisRow> rows() const;
@@ -52,6 +52,7 @@ struct GroupSpec {
   std::vector<Group::Rule> rules;
   std::vector<VariantSpec> variants;
   std::string baseline;
+  std::string reference;
 
   // Groups register before main(), where nothing can throw, so a wrong call is noted here.
   std::string misuse;

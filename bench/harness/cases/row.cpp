@@ -210,9 +210,10 @@ std::vector<Row> repetitions_of(const Readings& readings, bool one_process) {
 Evidence evidence_of_all(const std::vector<Row>& rows) {
   Evidence all{.label = rows.front().evidence.label,
                .pass_times_ns = {},
-               .math = rows.front().evidence.math};
+               .math = rows.front().evidence.math,
+               .kernels = rows.front().evidence.kernels};
   for (const Row& row : rows) {
-    const auto& [label, pass_times_ns, samples_ns, throttled_by, math] = row.evidence;
+    const auto& [label, pass_times_ns, samples_ns, throttled_by, math, kernels] = row.evidence;
     if (!throttled_by.empty()) all.throttled_by = throttled_by;
     all.label.marks.insert_range(label.marks);
     all.pass_times_ns.insert_range(pass_times_ns);

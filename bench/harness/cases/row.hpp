@@ -22,6 +22,7 @@ struct Evidence {
   std::map<int, std::vector<double>> samples_ns{};  // by pass, if they were kept
   std::string throttled_by{};                       // under sustained load
   std::optional<Math> math{};
+  std::vector<KernelFacts> kernels{};
 };
 
 struct Row {

@@ -2,8 +2,11 @@
 
 #include <new>
 
+#include "cases/call_variant.hpp"
 #include "cases/reading.hpp"
 #include "cuda/process_settings.hpp"
+#include "measure/first_call.hpp"
+#include "text/text.hpp"
 
 namespace warpwatch::harness {
 namespace {
@@ -52,22 +55,15 @@ Outcome outcome_of_exception() {
   }
 }
 
-void call_variant(CaseState& state) {
-  const bool on_gpu = state.testbed != nullptr;
-  if (!on_gpu && (state.spec.is_cold() || state.spec.is_sustained())) {
-    throw Unsupported("cold and sustained are states of the GPU, which a cpu_variant does not use");
+// The same, for a case. It also clears what the case has left of CUDA's errors.
+Outcome outcome_of_failure(bool has_gpu) {
+  Outcome outcome = outcome_of_exception();
+  if (outcome.message.empty()) outcome.message = "it threw an exception with no message";
+  if (has_gpu) outcome.sticky_error = recover_from_failure().value_or("");
+  if (!outcome.sticky_error.empty() && outcome.ending != Ending::unsupported) {
+    outcome.message += "; run this case under compute-sanitizer to find the faulty kernel";
   }
-  Case handle(state);
-  state.spec.variant.function(handle);
-  if (on_gpu) {
-    check_launch();
-    wait_for_gpu("the work queued after time()");
-  }
-  if (!state.time_was_called) throw std::logic_error("the variant never calls time(); add that");
-  if (on_gpu) wait_for_wiping(free_gpu_bytes() - state.free_gpu_bytes_while_timing);
-  if (state.gives_a_reading() && !state.timing) {
-    throw std::logic_error("the variant caught an error of time(); rethrow it");
-  }
+  return outcome;
 }
 
 // Stalls of the host can look like a wait, so each pass must find that for itself.
@@ -80,13 +76,18 @@ std::optional<Obstacle> known_obstacle_after(const CaseState& state) {
 // Sets the variant up again. One that cannot be is given the benefit of the doubt.
 std::optional<FirstAndLater> time_first_call_again(const CaseState& earlier) {
   CaseState state(earlier.spec, earlier.testbed, earlier.request, earlier.hooks);
-  state.earlier = &earlier;
+  std::optional<FirstAndLater> times;
+  state.in_place_of_sampling = [&](const Workload& workload) {
+    const Clock clock = earlier.capture_found_obstacle() ? Clock::span : earlier.timing->clock;
+    times = find_long_first_call(state.testbed, workload, clock);
+    return Nanoseconds(earlier.timing->time.centre);
+  };
   try {
     call_variant(state);
   } catch (const std::exception&) {
     if (state.testbed != nullptr && recover_from_failure()) throw;
   }
-  return state.long_first_call;
+  return times;
 }
 
 // Twice, because once can be a stall. On a shared GPU any call can be long.
@@ -149,27 +150,38 @@ Outcome Runner::run(const CaseSpec& spec, const PassRequest& request) {
   ProcessSettings settings;
   ProbeTimes probes;
   Outcome outcome;
+  bool is_in_reference = false;
   try {
+    if (state.testbed == nullptr && (spec.is_cold() || spec.is_sustained())) {
+      throw Unsupported(
+          "cold and sustained are states of the GPU, which a cpu_variant does not use");
+    }
     if (testbed_) testbed_->make_current();  // the last case may have left another GPU current
     if (!request.profile) probes = probe_if_due();
-    if (state.testbed != nullptr) {
+    if (testbed_ && (spec.variant.needs_gpu || !spec.group->reference.empty())) {
       settings.add_gpu(testbed_->gpu.ordinal, testbed_->instruments.stream());
       if (spec.is_cold()) testbed_->calibrate_for_cold();
     }
+    is_in_reference = true;
+    if (references_.prepare(state, testbed_.get())) {
+      if (testbed_) testbed_->make_current();
+      static_cast<void>(settings.restore());  // what cannot be put back shows again below
+    }
+    is_in_reference = false;
     outcome = visit(state);
     if (state.testbed != nullptr && !request.profile) {
       testbed_->make_current();
       testbed_->recover();  // or its heat would reach the next process, which calibrates at once
     }
   } catch (...) {
-    outcome = outcome_of_exception();
-    if (outcome.message.empty()) outcome.message = "it threw an exception with no message";
-    if (testbed_) outcome.sticky_error = recover_from_failure().value_or("");
-    if (!outcome.sticky_error.empty() && outcome.ending != Ending::unsupported) {
-      outcome.message += "; run this case under compute-sanitizer to find the faulty kernel";
+    outcome = outcome_of_failure(testbed_ != nullptr);
+    if (is_in_reference) {
+      outcome.message = formatted("its reference {} failed: {}", in_quotes(spec.group->reference),
+                                  outcome.message);
     }
   }
   outcome.probes = std::move(probes);
+  outcome.kernels = std::move(state.kernels);
   if (outcome.sticky_error.empty()) outcome.spoils_process |= settings.restore();
   return outcome;
 }

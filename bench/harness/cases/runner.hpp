@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cases/case_state.hpp"
+#include "cases/reference.hpp"
 
 namespace warpwatch::harness {
 
@@ -34,6 +35,7 @@ class Runner {
   std::unique_ptr<Testbed> testbed_;
   std::optional<Probes> probes_;
   Stopwatch since_probes_;
+  References references_;
 };
 
 }  // namespace warpwatch::harness

@@ -101,4 +101,15 @@ void copy(Memory memory, void* to, const void* from, std::size_t bytes) {
   WARPWATCH_CHECK(cudaDeviceSynchronize());
 }
 
+// With all bits set, every floating-point type is NaN.
+void poison(Memory memory, void* data, std::size_t bytes) {
+  if (bytes == 0) return;
+  if (memory != Memory::device) {
+    std::memset(data, 0xff, bytes);
+    return;
+  }
+  WARPWATCH_CHECK(cudaMemset(data, 0xff, bytes));
+  WARPWATCH_CHECK(cudaDeviceSynchronize());
+}
+
 }  // namespace warpwatch::detail

@@ -119,10 +119,11 @@ bool waits_for_any_stream(Sampler& sampler, Nanoseconds issue) {
   return sampler.run_held(hold_timeout(issue)).waited;  // once can be a stall of the host
 }
 
-Obstacle find_obstacle(Testbed& testbed, Sampler& sampler, Nanoseconds issue) {
+Inspection inspect(Testbed& testbed, Sampler& sampler, Nanoseconds issue) {
   const auto [graph, failure] = capture(testbed, sampler, issue);
-  const Obstacle obstacle = graph ? obstacle_in(*graph) : failure;
-  if (obstacle != Obstacle::none) return obstacle;
+  if (!graph) return {failure};
+  Inspection found{obstacle_in(*graph), kernels_of(*graph, testbed.gpu.threads_per_sm)};
+  if (found.obstacle != Obstacle::none) return found;
   // The body believes that it has queued this work, so its state is right only once that has run.
   try {
     GraphExec(*graph).launch(testbed.instruments.stream());
@@ -130,12 +131,12 @@ Obstacle find_obstacle(Testbed& testbed, Sampler& sampler, Nanoseconds issue) {
   } catch (const CudaError&) {
     // That is no fault of the body's, which needs no graph.
   }
-  return Obstacle::none;
+  return found;
 }
 
-GraphExec capture_for_replay(Testbed& testbed, Sampler& sampler, Nanoseconds issue) {
-  const auto [graph, obstacle] = capture(testbed, sampler, issue);
-  if (graph) return GraphExec(*graph);
+Graph capture_for_replay(Testbed& testbed, Sampler& sampler, Nanoseconds issue) {
+  auto [graph, obstacle] = capture(testbed, sampler, issue);
+  if (graph) return std::move(*graph);
   throw std::runtime_error(formatted(
       "{}; a graph can hold only work that the body queues on its stream and does not wait for, so "
       "change the body or drop with_graph()",

@@ -4,6 +4,7 @@
 
 #include <warpwatch/graph.hpp>
 
+#include "cuda/kernel_facts.hpp"
 #include "measure/clock_choice.hpp"
 #include "measure/sampler.hpp"
 
@@ -18,9 +19,14 @@ void require_some_work(Sampler& sampler, Sampler::Flush flush, const ClockChoice
 // would end before the gate opens. So this calls the body while every stream is held.
 bool waits_for_any_stream(Sampler& sampler, Nanoseconds issue);
 
+struct Inspection {
+  Obstacle obstacle;
+  std::vector<KernelFacts> kernels{};
+};
+
 // These two call the body under stream capture, where its GPU work does not run. A body that keeps
 // state between calls, such as an event or a pool's memory, may not work afterwards.
-Obstacle find_obstacle(Testbed& testbed, Sampler& sampler, Nanoseconds issue);
-GraphExec capture_for_replay(Testbed& testbed, Sampler& sampler, Nanoseconds issue);
+Inspection inspect(Testbed& testbed, Sampler& sampler, Nanoseconds issue);
+Graph capture_for_replay(Testbed& testbed, Sampler& sampler, Nanoseconds issue);
 
 }  // namespace warpwatch::harness

@@ -31,7 +31,9 @@ Measurement::Measurement(Testbed* testbed, Workload workload, Settings settings)
   watches_first_call_ = can_watch_first_call(testbed, workload_, settings_);
   warm_up();
   if (settings_.as_graph) {
-    graph_ = capture_for_replay(*testbed_, sampler_, first_call_.issue);
+    const Graph graph = capture_for_replay(*testbed_, sampler_, first_call_.issue);
+    kernels_ = kernels_of(graph, testbed_->gpu.threads_per_sm);
+    graph_.emplace(graph);
     workload_.body = [this](cudaStream_t stream) { graph_->launch(stream); };
     warm_up();
   }
@@ -291,7 +293,9 @@ Timing Measurement::finish() {
 
 Obstacle Measurement::inspect_by_capture() {
   make_current();
-  return find_obstacle(*testbed_, sampler_, first_call_.issue);
+  Inspection found = inspect(*testbed_, sampler_, first_call_.issue);
+  kernels_ = std::move(found.kernels);
+  return found.obstacle;
 }
 
 void Measurement::run_once(const BodyCaller& call) {

@@ -17,6 +17,7 @@
 #include <vector>
 #include <warpwatch/graph.hpp>
 
+#include "cuda/kernel_facts.hpp"
 #include "measure/clock_choice.hpp"
 #include "measure/sampler.hpp"
 #include "measure/timing.hpp"
@@ -51,6 +52,9 @@ class Measurement {
   // state, so call this last, and measure again only on a new set-up.
   [[nodiscard]] bool needs_capture() const { return choice_.needs_capture(); }
   Obstacle inspect_by_capture();
+
+  // Empty until the body has been captured, by that inspection or for replay as a graph.
+  [[nodiscard]] const std::vector<KernelFacts>& kernels() const { return kernels_; }
 
   // For a profiler or a timeline: resets, has `call` run the body untimed, and waits for the GPU.
   void run_once(const BodyCaller& call);
@@ -94,6 +98,7 @@ class Measurement {
   Sampler sampler_;
   ClockChoice choice_;
   std::optional<GraphExec> graph_;
+  std::vector<KernelFacts> kernels_;
   bool watches_first_call_ = false;
   Sample first_call_{};
   Sampler::Flush flush_;

@@ -87,12 +87,23 @@ std::string math_json(const Math& math) {
                    math.peak_per_second, bounds[std::to_underlying(math.bound)]);
 }
 
+std::string kernel_json(const KernelFacts& kernel) {
+  const auto& [grid, block, registers, shared_bytes, local_bytes, occupancy] = kernel.launch;
+  return formatted(R"({{"name": {}, "launches": {}, "grid": {}, "block": {}, "registers": {}, )"
+                   R"("shared_bytes": {}, "local_bytes": {}, "occupancy": {:.4g}}})",
+                   in_quotes(kernel.name), kernel.launches, grid, block, registers, shared_bytes,
+                   local_bytes, occupancy);
+}
+
 std::string optional_members_json(const Evidence& evidence) {
   std::string json;
   if (!evidence.throttled_by.empty()) {
     json += R"(, "throttled_by": )" + in_quotes(evidence.throttled_by);
   }
   if (evidence.math) json += R"(, "math": )" + math_json(*evidence.math);
+  if (!evidence.kernels.empty()) {
+    json += formatted(R"(, "kernels": [{}])", join(evidence.kernels, ", ", kernel_json));
+  }
   const auto sample_json = [](double sample) { return formatted("{:.7g}", sample); };
   const auto pass_json = [&](const auto& pass) {
     return '[' + join(pass.second, ",", sample_json) + ']';
@@ -104,7 +115,7 @@ std::string optional_members_json(const Evidence& evidence) {
 }
 
 std::string case_json(const CaseSpec& spec, const Evidence& evidence) {
-  const auto& [label, pass_times_ns, samples_ns, throttled_by, math] = evidence;
+  const auto& [label, pass_times_ns, samples_ns, throttled_by, math, kernels] = evidence;
   const auto index_json = [](const auto& pass) { return std::to_string(pass.first); };
   const auto time_json = [](const auto& pass) { return formatted("{:.7g}", pass.second); };
   const auto axis_json = [](const Coordinate& each) {

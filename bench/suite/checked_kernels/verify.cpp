@@ -1,6 +1,5 @@
 #include "suite/checked_kernels/verify.hpp"
 
-#include <cstring>
 #include <string>
 #include <warpwatch/error.hpp>
 #include <warpwatch/host.hpp>
@@ -31,14 +30,10 @@ void for_pieces(std::size_t n, const std::function<void(std::size_t, std::size_t
 }
 
 void poison(float* data, std::size_t n, Memory memory) {
-  if (memory == Memory::device) {
-    WARPWATCH_CHECK(cudaMemset(data, 0xff, n * sizeof(float)));
-    WARPWATCH_CHECK(cudaDeviceSynchronize());
-    return;
-  }
+  if (memory == Memory::device) return warpwatch::detail::poison(memory, data, n * sizeof(float));
   constexpr std::size_t piece = 1 << 18;  // smaller ones take less time than starting a thread
   const auto fill = [&](std::size_t first, std::size_t count) {
-    std::memset(data + first, 0xff, count * sizeof(float));
+    warpwatch::detail::poison(memory, data + first, count * sizeof(float));
   };
   for_pieces(n, fill, piece);
 }

@@ -57,10 +57,11 @@ WARPWATCH_FIELDS(Greeting, refusal, opening)
 WARPWATCH_FIELDS(Opening, machine, why_no_gpu)
 WARPWATCH_FIELDS(Machine, gpu, calibration, cuda)
 WARPWATCH_FIELDS(Report, kind, outcome)
-WARPWATCH_FIELDS(Outcome, ending, message, sticky_error, reading, timeline, probes, obstacle,
-                 spoils)
+WARPWATCH_FIELDS(Outcome, ending, message, sticky_error, reading, timeline, probes, kernels,
+                 obstacle, spoils)
 WARPWATCH_FIELDS(Reading, time, issue_ns, calls, megahertz, label, counters, rates, sustained,
                  samples, math)
+WARPWATCH_FIELDS(KernelFacts, name, launch, launches)
 WARPWATCH_FIELDS(Math, type, peak_per_second, bound)
 WARPWATCH_FIELDS(Sustained, time, issue_ns, megahertz, power, joules_per_call)
 WARPWATCH_FIELDS(PowerReading, watts, throttled_by)

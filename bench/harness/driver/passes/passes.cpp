@@ -151,6 +151,7 @@ Passes::Attempt Passes::attempt(std::size_t case_index) {
     record_.passes.back().probes_ns[name].push_back(time_ns);
   }
   if (outcome.known_obstacle) progress.known_obstacle = outcome.known_obstacle;
+  if (progress.kernels.empty()) progress.kernels = std::move(outcome.kernels);
   return {std::move(outcome), turns > 1};
 }
 
@@ -215,6 +216,7 @@ void Passes::conclude(CaseProgress& progress) {
   } catch (const std::runtime_error& error) {
     return fail(history, error.what());
   }
+  for (Row& row : history.rows) row.evidence.kernels = progress.kernels;
   if (progress.has_lost) history.rows.front().evidence.label.marks.insert({"clear loser"});
   if (!progress.timeline) return;
   progress.timeline->undisturbed = Nanoseconds(history.rows.front().time_ns);

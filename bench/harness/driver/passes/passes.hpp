@@ -31,6 +31,7 @@ class Passes {
     Readings readings{};
     std::optional<Timeline> timeline{};
     std::optional<Obstacle> known_obstacle{};
+    std::vector<KernelFacts> kernels{};
     bool has_lost = false;  // it rests, and comes back if its rival fails or slows
     bool is_finished = false;
   };

@@ -70,13 +70,19 @@ void Venue::renew() {
 }
 
 Outcome Venue::run(const Job& job, const std::function<void()>& between_turns) {
+  const CaseSpec& spec = *cases_[job.case_index];
   if (!is_this_process()) {
     choice_ = Choice::workers_only;  // it is too late to change the kind of run
     Outcome outcome = worker_->run(job, between_turns);
+    const std::string& reference = spec.group->reference;
+    const bool died_or_hung = !worker_->is_usable() && outcome.sticky_error.empty();
+    if (died_or_hung && !reference.empty() && reference != spec.variant.name) {
+      outcome.message +=
+          formatted("; its reference {} runs first, and could be at fault", in_quotes(reference));
+    }
     if (!worker_->is_usable() || outcome.spoils_process) close();
     return outcome;
   }
-  const CaseSpec& spec = *cases_[job.case_index];
   Outcome outcome = runner_->run(spec, job.request);
   if (!outcome.sticky_error.empty()) {
     why_unusable_ =
