@@ -9,6 +9,7 @@ from warpwatch.diff.caveats import find_caveats
 from warpwatch.diff.chance import judge_together
 from warpwatch.diff.conditions import conditions_of
 from warpwatch.diff.estimate import Compared, Estimator
+from warpwatch.diff.kernels import kernel_changes
 from warpwatch.diff.machine import MachineChange
 from warpwatch.diff.series import series_of
 from warpwatch.diff.shifts import find_shifts
@@ -78,6 +79,8 @@ def _with_notes(case: Compared, verdict: Verdict, before: Side, after: Side) -> 
     if verdict is Verdict.UNSURE and case.stopped_early:
         notes.append("it stopped early, so record it with --passes 3")
         bare = bare._replace(needs_new_baseline=True)
+    if verdict is not Verdict.SAME:
+        notes += kernel_changes(conditions.before.values(), conditions.after.values())
     if case.estimate.machine_explains:
         notes.append("could be the machine")
     if reason := after.no_turns.get(case.name) or before.no_turns.get(case.name):

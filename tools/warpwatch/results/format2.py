@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from warpwatch.errors import InputError
 from warpwatch.results.json_file import finite_number
-from warpwatch.results.model import CLOCKS, Axes, AxisValue, Case, Mark, Math, Roles, Row, RowFacts, Selection
+from warpwatch.results.model import CLOCKS, Axes, AxisValue, Case, Kernel, Mark, Math, Roles, Row, RowFacts, Selection
 from warpwatch.text import joined
 
 _AXIS_TYPES = {"integer": (int,), "float": (int, float), "string": (str,)}
@@ -69,7 +69,10 @@ class Groups:
         uses_gpu = _field(bool, data, "uses_gpu", where)
         throttled_by = _field(str, {"throttled_by": ""} | data, "throttled_by", where)
         passes, math = _passes(data, where), _math(data, where)
-        return RowFacts(group, variant, axes, clock, marks, question, uses_gpu, passes, throttled_by, roles, math)
+        kernels = tuple(_kernel(each, where) for each in _list_of(dict, {"kernels": []} | data, "kernels", where))
+        return RowFacts(
+            group, variant, axes, clock, marks, question, uses_gpu, passes, throttled_by, roles, math, kernels
+        )
 
     def _question_and_roles(self, group: str, axes: Axes, where: str) -> tuple[str, Roles]:
         """Empty for a group that is not declared, as when the rows of two files were joined by hand."""
@@ -125,6 +128,16 @@ def _math(data: dict[str, Any], where: str) -> Math | None:
         raise _malformed(where, '"peak_per_second" must be a finite number from 0')
     bound = _one_of(("math", "memory"), math, "bound", where) if "bound" in math else ""
     return Math(_field(str, math, "type", where), peak, bound)
+
+
+def _kernel(data: dict[str, Any], where: str) -> Kernel:
+    if (occupancy := finite_number(data.get("occupancy"))) is None:
+        raise _malformed(where, '"occupancy" must be a finite number')
+    launches, registers, shared, local = (
+        _field(int, data, key, where) for key in ("launches", "registers", "shared_bytes", "local_bytes")
+    )
+    grid, block = (tuple(_list_of(int, data, key, where)) for key in ("grid", "block"))
+    return Kernel(_field(str, data, "name", where), launches, grid, block, registers, shared, local, occupancy)
 
 
 def _time(value: object, where: str) -> float:

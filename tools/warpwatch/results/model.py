@@ -74,6 +74,19 @@ class Math(NamedTuple):
     bound: str  # `math`, `memory`, or empty if it is not known
 
 
+class Kernel(NamedTuple):
+    """The launches of one kernel with one grid and block, in one call of a body."""
+
+    name: str
+    launches: int
+    grid: tuple[int, ...]
+    block: tuple[int, ...]
+    registers: int  # per thread
+    shared_bytes: int  # per block
+    local_bytes: int  # per thread
+    occupancy: float
+
+
 class RowFacts(NamedTuple):
     """What a row says besides its numbers. These are the same as the fields of `Case`."""
 
@@ -88,6 +101,7 @@ class RowFacts(NamedTuple):
     throttled_by: str = ""
     roles: Roles = Roles()
     math: Math | None = None
+    kernels: tuple[Kernel, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -106,6 +120,7 @@ class Case:
     throttled_by: str  # what slowed the GPU under a sustained load, if the file records it
     roles: Roles
     math: Math | None
+    kernels: tuple[Kernel, ...]  # empty unless the body was captured
     times_ns: tuple[float, ...]  # one per repetition, all above 0; only the median if the file has just aggregates
     cpu_ns: float | None
     counters: dict[str, float]
