@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 4.4)
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
 set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
-project(saxpy LANGUAGES CXX CUDA)
+project(example LANGUAGES CXX CUDA)
 
 set(WARPWATCH_GIT_URL "" CACHE STRING "Fetch warpwatch from here, in place of an installed one")
 if(WARPWATCH_GIT_URL)
@@ -17,3 +17,7 @@ warpwatch_resolve_native_architectures()
 
 add_executable(saxpy-bench saxpy.cu)
 target_link_libraries(saxpy-bench PRIVATE warpwatch::warpwatch)
+
+find_package(CUDAToolkit REQUIRED)
+add_executable(kernels-bench bench/gemm.cu bench/layer_norm.cu bench/softmax.cu)
+target_link_libraries(kernels-bench PRIVATE warpwatch::warpwatch CUDA::cublas)

@@ -5,11 +5,11 @@ __global__ void saxpy(float a, const float* x, float* y, std::size_t n) {
   if (i < n) y[i] += a * x[i];
 }
 
-// The least that a benchmark needs: allocate, then hand over a body that takes a stream.
+// The least that a benchmark needs: random inputs, and a body that takes a stream.
 void once(warpwatch::Case& c) {
   const std::size_t n = c.axis("n");
-  const warpwatch::DeviceArray<float> x(n);
-  const warpwatch::DeviceArray<float> y(n);
+  const auto x = c.input<float>(n);
+  const auto y = c.input<float>(n);
   c.bytes(12.0 * static_cast<double>(n));
   c.time([&](cudaStream_t stream) { saxpy<<<(n + 255) / 256, 256, 0, stream>>>(2, x, y, n); });
 }
