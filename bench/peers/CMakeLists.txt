@@ -6,10 +6,23 @@ target_link_libraries(peer_kernels PUBLIC warpwatch_kernels warpwatch::warpwatch
 add_executable(by-warpwatch by_warpwatch.cpp)
 target_link_libraries(by-warpwatch PRIVATE peer_kernels)
 
+add_library(kernel_records STATIC kernel_records.cpp)
+target_include_directories(kernel_records INTERFACE ${PROJECT_SOURCE_DIR}/bench/harness)
+target_link_libraries(kernel_records PUBLIC CUDA::cupti CUDA::cudart_static)
+
 add_executable(by-cupti by_cupti.cpp)
-target_include_directories(by-cupti PRIVATE ${PROJECT_SOURCE_DIR}/bench/harness)
-target_link_libraries(by-cupti PRIVATE peer_kernels CUDA::cupti)
+target_link_libraries(by-cupti PRIVATE peer_kernels kernel_records)
 set(programs warpwatch-bench by-warpwatch by-cupti)
+
+# These two are built only on request; docs/tuning.md says how.
+add_executable(data-speed EXCLUDE_FROM_ALL data_speed.cpp)
+target_link_libraries(data-speed PRIVATE warpwatch::warpwatch)
+if(TARGET CUDA::cublas)
+  set(example ${PROJECT_SOURCE_DIR}/docs/example/bench)
+  add_executable(example-by-cupti EXCLUDE_FROM_ALL
+    cases_by_cupti.cpp ${example}/gemm.cu ${example}/layer_norm.cu ${example}/softmax.cu)
+  target_link_libraries(example-by-cupti PRIVATE warpwatch::warpwatch kernel_records CUDA::cublas)
+endif()
 
 # NVBench's wheel, cuda-bench, carries its C++ library.
 execute_process(
