@@ -1,7 +1,7 @@
 #include "../kernels/layer_norm.cuh"
 #include "common.hpp"
 
-template <class T, auto layer_norm = lib::plain_layer_norm<T>>
+template <class T, auto layer_norm>
 void time_layer_norm(Case& c) {
   const lib::Extent extent{c.axis<int>("rows"), c.axis<int>("cols")};
   const auto x = c.input<T>(extent.size());
@@ -11,6 +11,9 @@ void time_layer_norm(Case& c) {
   c.flops(6.0 * x.size(), "f32");
   c.time([&](cudaStream_t stream) { layer_norm(x, weights, y, extent, stream); });
 }
+
+template <class T>
+constexpr auto plain_layer_norm = time_layer_norm<T, lib::plain_layer_norm<T>>;
 
 template <class T>
 constexpr auto layer_norm_by_cub = time_layer_norm<T, lib::layer_norm<T, lib::ByCub>>;
@@ -30,5 +33,5 @@ WARPWATCH("kernels/layer_norm", "Which layer norm is quickest?")
     .variant("shuffles", WARPWATCH_TYPED(layer_norm_by_shuffles, Floats))
     .variant("cub", WARPWATCH_TYPED(layer_norm_by_cub, Floats))
     .baseline("cub")
-    .variant("plain", WARPWATCH_TYPED(time_layer_norm, Floats))
+    .variant("plain", WARPWATCH_TYPED(plain_layer_norm, Floats))
     .reference("plain");

@@ -1,7 +1,7 @@
 #include "../kernels/softmax.cuh"
 #include "common.hpp"
 
-template <class T, auto softmax = lib::plain_softmax<T>>
+template <class T, auto softmax>
 void time_softmax(Case& c) {
   const lib::Extent extent{c.axis<int>("rows"), c.axis<int>("cols")};
   const auto x = c.input<T>(extent.size(), warpwatch::Between{-4, 4});
@@ -10,6 +10,9 @@ void time_softmax(Case& c) {
   c.flops(5.0 * x.size(), "f32");
   c.time([&](cudaStream_t stream) { softmax(x, y, extent, stream); });
 }
+
+template <class T>
+constexpr auto plain_softmax = time_softmax<T, lib::plain_softmax<T>>;
 
 template <class T>
 constexpr auto softmax_by_cub = time_softmax<T, lib::softmax<T, lib::ByCub>>;
@@ -29,5 +32,5 @@ WARPWATCH("kernels/softmax", "Which softmax is quickest?")
     .variant("shuffles", WARPWATCH_TYPED(softmax_by_shuffles, Floats))
     .variant("cub", WARPWATCH_TYPED(softmax_by_cub, Floats))
     .baseline("cub")
-    .variant("plain", WARPWATCH_TYPED(time_softmax, Floats))
+    .variant("plain", WARPWATCH_TYPED(plain_softmax, Floats))
     .reference("plain");
