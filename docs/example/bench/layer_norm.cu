@@ -16,22 +16,21 @@ template <class T>
 constexpr auto plain_layer_norm = time_layer_norm<T, lib::plain_layer_norm<T>>;
 
 template <class T>
-constexpr auto layer_norm_by_cub = time_layer_norm<T, lib::layer_norm<T, lib::ByCub>>;
-
-template <class T>
-void layer_norm_by_shuffles(Case& c) {
+void tuned_layer_norm(Case& c) {
   warpwatch::with_constant<32, 64, 128, 256, 512>(c.axis("threads"), [&](auto threads) {
-    time_layer_norm<T, lib::layer_norm<T, lib::ByShuffles<decltype(threads)::value>>>(c);
+    constexpr int block = decltype(threads)::value;
+    if (c.variant() == "cub") return time_layer_norm<T, lib::layer_norm<T, lib::ByCub<block>>>(c);
+    time_layer_norm<T, lib::layer_norm<T, lib::ByShuffles<block>>>(c);
   });
 }
 
 WARPWATCH("kernels/layer_norm", "Which layer norm is quickest?")
     .axes({"rows", "cols"}, {{65536, 128}, {16384, 768}, {8192, 4096}, {32, 12288}})
     .axis("threads", {32, 64, 128, 256, 512})
-    .tunable()
+    .tunable({"shuffles", "cub"})
     .where(is_whole_packs)
-    .variant("shuffles", WARPWATCH_TYPED(layer_norm_by_shuffles, Floats))
-    .variant("cub", WARPWATCH_TYPED(layer_norm_by_cub, Floats))
+    .variant("shuffles", WARPWATCH_TYPED(tuned_layer_norm, Floats))
+    .variant("cub", WARPWATCH_TYPED(tuned_layer_norm, Floats))
     .baseline("cub")
     .variant("plain", WARPWATCH_TYPED(plain_layer_norm, Floats))
     .reference("plain");

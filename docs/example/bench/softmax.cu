@@ -15,22 +15,21 @@ template <class T>
 constexpr auto plain_softmax = time_softmax<T, lib::plain_softmax<T>>;
 
 template <class T>
-constexpr auto softmax_by_cub = time_softmax<T, lib::softmax<T, lib::ByCub>>;
-
-template <class T>
-void softmax_by_shuffles(Case& c) {
+void tuned_softmax(Case& c) {
   warpwatch::with_constant<32, 64, 128, 256, 512>(c.axis("threads"), [&](auto threads) {
-    time_softmax<T, lib::softmax<T, lib::ByShuffles<decltype(threads)::value>>>(c);
+    constexpr int block = decltype(threads)::value;
+    if (c.variant() == "cub") return time_softmax<T, lib::softmax<T, lib::ByCub<block>>>(c);
+    time_softmax<T, lib::softmax<T, lib::ByShuffles<block>>>(c);
   });
 }
 
 WARPWATCH("kernels/softmax", "Which softmax is quickest?")
     .axes({"rows", "cols"}, {{65536, 128}, {16384, 1024}, {4096, 8192}, {64, 32000}})
     .axis("threads", {32, 64, 128, 256, 512})
-    .tunable()
+    .tunable({"shuffles", "cub"})
     .where(is_whole_packs)
-    .variant("shuffles", WARPWATCH_TYPED(softmax_by_shuffles, Floats))
-    .variant("cub", WARPWATCH_TYPED(softmax_by_cub, Floats))
+    .variant("shuffles", WARPWATCH_TYPED(tuned_softmax, Floats))
+    .variant("cub", WARPWATCH_TYPED(tuned_softmax, Floats))
     .baseline("cub")
     .variant("plain", WARPWATCH_TYPED(plain_softmax, Floats))
     .reference("plain");

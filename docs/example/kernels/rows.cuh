@@ -61,13 +61,14 @@ struct ByShuffles {
   }
 };
 
+template <int block>
 struct ByCub {
-  static constexpr int threads = 256;
+  static constexpr int threads = block;
 
   template <class Join>
   __device__ static float reduce(float value, Join join) {
     using BlockReduce = cub::BlockReduce<float, threads>;
-    __shared__ BlockReduce::TempStorage storage;
+    __shared__ typename BlockReduce::TempStorage storage;
     __shared__ float result;
     value = BlockReduce(storage).Reduce(value, join);
     if (threadIdx.x == 0) result = value;
