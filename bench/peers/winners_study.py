@@ -30,7 +30,11 @@ def main() -> None:
     losses = defaultdict(list)
     for (kind, *_), cases in contests.items():
         winner = leading(cases)[0].name
-        losses[kind].append((profiled_ns[winner] / min(profiled_ns[case.name] for case in cases) - 1, winner))
+        best_ns = min(profiled_ns[case.name] for case in cases)
+        losses[kind].append((profiled_ns[winner] / best_ns - 1, winner))
+        # The profiler does not see launches, which can decide the winner.
+        shortest = min(cases, key=lambda case: case.time_ns).name
+        losses[f"{kind}, by Time alone"].append((profiled_ns[shortest] / best_ns - 1, shortest))
     for kind, found in losses.items():
         print(f"Among {kind}: {sum(loss <= 0.02 for loss, _ in found)} of {len(found)} winners are within 2%")
         for loss, winner in sorted(found, reverse=True)[:3]:

@@ -89,6 +89,9 @@ def test_a_time_that_the_launches_cannot_deliver_does_not_win(best):
     rows = [each | {"cpu_time": 2e3} for each in gemm()]
     [table] = best([*rows, bound], "--format=json")
     assert table["winners"][2]["settings"] == {"tile": 128}
+    held_back = {"variant": "tiled", "settings": {"tile": 8}}
+    assert [each["if_launches_were_free"] for each in table["winners"]] == [None, None, held_back]
+    assert "| tiled tile=8, 5 µs |" in best([*rows, bound])
 
 
 def test_with_a_graph_the_best_combination_of_all_is_ranked_apart_from_kernel_times(best):

@@ -52,6 +52,12 @@ def test_the_tables_give_the_share_or_say_that_the_peak_is_not_known(report):
         assert words in page.texts
 
 
+def test_a_winner_that_math_does_not_bind_shows_its_bandwidth(report):
+    page = report([counted_row("a", 1, 2e9)], baseline="a")
+    assert page.says("A bandwidth has no share of the peak where its data may have come from L2")
+    assert not page.says("of bf16 math")
+
+
 @pytest.mark.parametrize("math", [{"peak_per_second": -1}, {"peak_per_second": "1"}, {"type": 1}, {"bound": "x"}])
 def test_malformed_math_gets_one_line(warpwatch, tmp_path, math):
     source = write_results(tmp_path / "run.json", [counted_row("a", 1, 2e9, **math)])

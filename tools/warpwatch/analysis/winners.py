@@ -15,12 +15,14 @@ class Winner:
     level: list[Case]  # those that it does not clearly beat, the quickest first
     baseline: Case | None
     variants: list[Case]  # each at its quickest settings
+    quicker_kernel: Case | None  # the shortest on the GPU, if only its slow launches have kept it from winning
     unranked: Sequence[Case] = ()  # they fell off the device clock, and may be quicker than their times say
 
     @property
     def is_as_launched(self) -> bool:
         """Whether issue times count in its speedup."""
-        return any(case and LAUNCH_BOUND in case.marks for case in (self.case, self.baseline))
+        is_bound = any(case and LAUNCH_BOUND in case.marks for case in (self.case, self.baseline))
+        return is_bound and self.case is not self.baseline
 
     @property
     def speedup(self) -> float | None:
@@ -33,10 +35,19 @@ class Winner:
         return leading(others)[0] if others else None
 
     @property
+    def is_about_bytes(self) -> bool:
+        """Whether its bandwidth says more than its FLOP/s. With a known peak, a row says so if the math binds."""
+        math, counters = self.case.math, self.case.counters
+        is_light = math is not None and math.bound != "math" and "flops_peak_share" in counters
+        return "bytes_per_second" in counters and (is_light or "flops_per_second" not in counters)
+
+    @property
     def peak_share(self) -> tuple[float, str] | None:
         """Of the peak that it comes nearest to, and what that is the peak of."""
         math = self.case.math
-        peaks = {"bytes": "bandwidth", "items": "items", "flops": f"{math.type} math" if math else "math"}
+        peaks = {"bytes": "bandwidth", "items": "items"}
+        if not self.is_about_bytes:
+            peaks["flops"] = f"{math.type} math" if math else "math"
         shares = ((self.case.counters.get(f"{rate}_peak_share"), what) for rate, what in peaks.items())
         return max(((share, what) for share, what in shares if share is not None), default=None)
 
@@ -106,4 +117,6 @@ def _winner_on_one_clock(rivals: Sequence[Case], baseline: str) -> Winner:
     for case in rivals:
         by_variant[case.variant].append(case)
     quickest = {variant: leading(cases)[0] for variant, cases in by_variant.items()}
-    return Winner(best, level, quickest.get(baseline), list(quickest.values()))
+    shortest = min(rivals, key=lambda case: case.time_ns)
+    is_held_back = LAUNCH_BOUND in shortest.marks and shortest.time_ns < best.time_ns
+    return Winner(best, level, quickest.get(baseline), list(quickest.values()), shortest if is_held_back else None)

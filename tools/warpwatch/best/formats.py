@@ -66,6 +66,7 @@ def to_json(standings: Standings) -> bytes:
                 | _entrant(winner.case)
                 | _figures(winner)
                 | {"marks": list(map(str, winner.case.marks)), "level_with": list(map(_entrant, winner.level))}
+                | {"if_launches_were_free": winner.quicker_kernel and _entrant(winner.quicker_kernel)}
                 for winner in ranking.winners
             ],
         }

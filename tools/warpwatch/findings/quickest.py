@@ -12,7 +12,15 @@ from warpwatch.findings.questions import Answer
 from warpwatch.results.labels import LabelledFile
 from warpwatch.results.model import LAUNCH_BOUND, Case
 from warpwatch.text import counted, joined, listed
-from warpwatch.units import condition_name, format_flops, format_ratio, format_settings, format_share, format_time
+from warpwatch.units import (
+    condition_name,
+    format_bandwidth,
+    format_flops,
+    format_ratio,
+    format_settings,
+    format_share,
+    format_time,
+)
 
 _MOST_LEVEL = 3
 
@@ -92,6 +100,8 @@ def _details(ranking: Ranking) -> Iterator[str]:
         yield "Times are kernel only, with no launch or wait."
     if any(LAUNCH_BOUND in case.marks for winner in ranking.winners for case in winner.variants):
         yield "Some cases are launch bound. Rankings and speedups with those go by the time as launched."
+    if any(each.is_about_bytes and each.case.clock == "device" and not each.peak_share for each in ranking.winners):
+        yield "A bandwidth has no share of the peak where its data may have come from L2; a cold case has one."
     if unranked := [case for winner in ranking.winners for case in winner.unranked]:
         variants = listed(list(dict.fromkeys(case.variant for case in unranked)))
         yield f"Not ranked, for leaving the device clock: {counted(len(unranked), 'case')} of {variants}."
@@ -111,14 +121,25 @@ def _cells(winner: Winner, ranking: Ranking) -> Iterator[tuple[tuple[str, str], 
     yield ("as launched", "number"), format_time(launched.value) if launched else ""
     gain = format_ratio(winner.speedup) + " as launched" * winner.is_as_launched if winner.speedup else ""
     yield (f"over {ranking.baseline}", "number"), gain
-    flops = case.counters.get("flops_per_second")
-    yield ("rate", "number"), format_flops(flops) if flops else ""
+    yield ("rate", "number"), _rate(winner)
     yield ("of peak", "number"), _share_of_peak(winner)
     yield ("level with", "text"), _level_with(winner)
     behind = ""
     if (runner_up := winner.runner_up) and runner_up is not winner.baseline:
         behind = f"{_title(runner_up)}, {format_ratio(speedup(case, runner_up))} as long"
     yield ("next variant", "text"), behind
+    held_back = winner.quicker_kernel
+    yield (
+        ("if launches were free", "text"),
+        f"{_title(held_back)}, {format_time(held_back.time_ns)}" if held_back else "",
+    )
+
+
+def _rate(winner: Winner) -> str:
+    counters = winner.case.counters
+    if winner.is_about_bytes:
+        return format_bandwidth(counters["bytes_per_second"])
+    return format_flops(flops) if (flops := counters.get("flops_per_second")) else ""
 
 
 def _share_of_peak(winner: Winner) -> str:
