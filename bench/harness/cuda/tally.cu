@@ -35,28 +35,43 @@ __host__ __device__ Exact read(const Elements& elements, std::size_t index) {
   return with_type(elements.type, const_cast<void*>(elements.data), Read{index});
 }
 
-__host__ __device__ Tally tally_of(const Elements& actual, const Elements& expected,
+template <class T>
+__host__ __device__ Exact read(const T* data, std::size_t index) {
+  return Read{index}(data);
+}
+
+// Each side is Elements, or a pointer of a known type.
+template <class Side>
+__host__ __device__ Tally tally_of(const Side& actual, const Side& expected, std::size_t size,
                                    Tolerance tolerance, Stride stride) {
   Tally result;
-  for (std::size_t i = stride.first; i < actual.size; i += stride.step) {
+  for (std::size_t i = stride.first; i < size; i += stride.step) {
     const Exact got = read(actual, i);
     const Exact wanted = read(expected, i);
+    if (got.most == wanted.most && got.rest == wanted.rest) continue;
     const double magnitude = fabs(wanted.most + wanted.rest);
     const double error = fabs((got.most - wanted.most) + (got.rest - wanted.rest));
-    // Only the same infinity is near an infinity.
-    const bool is_near = magnitude < HUGE_VAL
-                             ? error <= tolerance.absolute + tolerance.relative * magnitude
-                             : got.most == wanted.most;
+    // A share of an infinity would allow any error.
+    const bool is_near =
+        magnitude < HUGE_VAL && error <= tolerance.absolute + tolerance.relative * magnitude;
     if (!is_near && result.wrong++ == 0) result.first_wrong = i;
   }
   return result;
+}
+
+Tally tally_on_host(const Elements& actual, const Elements& expected, Tolerance tolerance) {
+  if (actual.type != expected.type) return tally_of(actual, expected, actual.size, tolerance, {});
+  // Several times quicker than choosing the type for each element.
+  return with_type(actual.type, const_cast<void*>(actual.data), [&](const auto* got) {
+    return tally_of(got, static_cast<decltype(got)>(expected.data), actual.size, tolerance, {});
+  });
 }
 
 __device__ Tally gpu_tally;
 
 __global__ void warpwatch_tally(Elements actual, Elements expected, Tolerance tolerance,
                                 std::size_t first_index) {
-  const Tally own = tally_of(actual, expected, tolerance, grid_stride());
+  const Tally own = tally_of(actual, expected, actual.size, tolerance, grid_stride());
   if (own.wrong == 0) return;
   atomicAdd(&gpu_tally.wrong, own.wrong);
   atomicMin(&gpu_tally.first_wrong, first_index + own.first_wrong);
@@ -123,7 +138,7 @@ std::size_t add_to_gpu_tally(const Elements& actual, const Elements& expected,
 
 Tally tally(const Elements& actual, const Elements& expected, Tolerance tolerance) {
   if (actual.size == 0 || (actual.memory != Memory::device && expected.memory != Memory::device)) {
-    return tally_of(actual, expected, tolerance, {});
+    return tally_on_host(actual, expected, tolerance);
   }
   static std::mutex gpu_tally_mutex;
   const std::scoped_lock lock(gpu_tally_mutex);
