@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from warpwatch.results.model import Case, Kernel
-from warpwatch.text import counted, shortened
+from warpwatch.text import counted, joined, shortened
 
 _MOST_CHANGES = 3
 _LONGEST_NAME = 100
@@ -39,7 +39,7 @@ def _pairs(old: Sequence[Kernel], new: Sequence[Kernel]) -> Iterator[tuple[Kerne
         lambda kernel: kernel,
         lambda kernel: (kernel.name, kernel.grid, kernel.block),
         lambda kernel: kernel.name,
-        lambda kernel: _bare_name(kernel.name),
+        lambda kernel: _name_and_arguments(kernel.name)[0],
     )
     for likeness in likenesses:
         waiting: dict[Hashable, deque[int]] = defaultdict(deque)
@@ -65,20 +65,16 @@ def _change(old: Kernel | None, new: Kernel | None) -> str:
         return "".join(f"{word} {_label(kernel)}" for word, kernel in (("adds", new), ("drops", old)) if kernel)
     values = ((title, text_of(old), text_of(new)) for title, text_of in _ATTRIBUTES.items())
     differences = ", ".join(f"{title} {before} → {after}" for title, before, after in values if before != after)
-    labels = " → ".join(dict.fromkeys(map(_label, (old, new))))
-    if differences:
-        return f"{labels}: {differences}"
-    return labels if _label(old) != _label(new) else ""
+    old_label, new_label = _label(old), _label(new)
+    if old_label != new_label:
+        return joined(f"{old_label} → {new_label}", differences, by=": ")
+    return f"{old_label}: {differences}" if differences else ""
 
 
 def _label(kernel: Kernel) -> str:
     """With its template arguments only if they are short, which a library's are not."""
     bare, arguments = _name_and_arguments(kernel.name)
     return shortened(bare + arguments if len(arguments) <= 40 else bare, _LONGEST_NAME)
-
-
-def _bare_name(name: str) -> str:
-    return _name_and_arguments(name)[0]
 
 
 def _name_and_arguments(signature: str) -> tuple[str, str]:
